@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod fault;
+mod finding;
+mod prediction;
+mod progress;
+mod segment;
+pub mod spreadsheet;
+
+pub use fault::Fault;
+pub use finding::{Finding, Severity};
+pub use prediction::{HeldOut, Part, Prediction, Word};
+pub use progress::{Cancelled, Progress, Silent, Stage};
+pub use segment::{Example, MAX_SEGMENT_CHARS, Segment, Side, TooLong};
