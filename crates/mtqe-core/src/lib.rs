@@ -2,6 +2,7 @@
 
 mod fault;
 mod finding;
+mod job;
 mod prediction;
 mod progress;
 mod segment;
@@ -9,6 +10,7 @@ pub mod spreadsheet;
 
 pub use fault::Fault;
 pub use finding::{Finding, Severity};
+pub use job::{MaxLength, Term, Verdict};
 pub use prediction::{HeldOut, Part, Prediction, Word};
 pub use progress::{Cancelled, Progress, Silent, Stage};
 pub use segment::{Example, MAX_SEGMENT_CHARS, Segment, Side, TooLong};
