@@ -1,8 +1,10 @@
 //! Tests of the public API.
 
 mod detokenize;
+mod pairing;
 mod preprocess;
 mod properties;
+mod rules;
 mod tokenize;
 
 fn split(tokens: &str) -> Vec<&str> {
