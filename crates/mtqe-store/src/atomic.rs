@@ -1,17 +1,12 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
 
-use tempfile::TempPath;
+use crate::draft::Draft;
 
-/// Replaces the file at `path` with `bytes`, or leaves it as it was.
-pub fn write_atomic(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
-    let mut file = AtomicFile::create(path)?;
-    file.write_all(bytes.as_ref())?;
-    file.commit()
-}
+const BUFFER_BYTES: usize = 1 << 16;
 
 /// A buffered writer whose bytes reach their destination only on [`commit`](Self::commit).
 ///
@@ -20,54 +15,65 @@ pub fn write_atomic(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Resu
 #[derive(Debug)]
 pub struct AtomicFile {
     writer: BufWriter<File>,
-    draft: Option<TempPath>,
-    destination: PathBuf,
+    draft: Option<Draft>,
+}
+
+/// Replaces the file at `path` with `bytes`, or leaves it as it was.
+pub fn write_atomic(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut file = AtomicFile::create(path)?;
+    file.write_all(bytes.as_ref())?;
+    file.commit()
+}
+
+/// The file that writing to `path` would reach: absolute, with links and `..` resolved. Unlike
+/// [`fs::canonicalize`], it takes folders and files that do not exist yet.
+pub fn destination(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    let mut real = PathBuf::new();
+    for component in std::path::absolute(path)?.components() {
+        if component == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        real.push(component);
+        if matches!(component, Component::Normal(_)) {
+            real = fs::canonicalize(&real).unwrap_or(real);
+        }
+    }
+    Ok(real)
 }
 
 impl AtomicFile {
-    /// Starts a draft beside `path`, creating missing folders.
+    /// Starts a draft beside `path`, creating missing folders. A read-only file is refused.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref();
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|found| !found.is_file()) {
-            return Ok(Self {
-                writer: BufWriter::new(File::create(path)?),
-                draft: None,
-                destination: path.to_owned(),
-            });
-        }
         // Renaming over a symbolic link would replace the link and not its file.
-        let destination = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = destination.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        // Opened here so that the draft gets the usual permissions and not a temporary file's.
-        let (file, draft) = tempfile::Builder::new()
-            .prefix(".mtqe-")
-            .suffix(".part")
-            .make_in(folder, |draft| File::create_new(draft))?
-            .into_parts();
-        if let Some(existing) = existing {
-            file.set_permissions(existing.permissions())?;
-        }
-        Ok(Self {
-            writer: BufWriter::with_capacity(1 << 16, file),
-            draft: Some(draft),
-            destination,
-        })
+        let destination = destination(path)?;
+        // A pipe under `/dev/fd` is found by its given name alone.
+        let existing = fs::metadata(path).or_else(|_| fs::metadata(&destination));
+        let existing = existing.ok();
+        let (file, draft) = match &existing {
+            Some(found) if !found.is_file() => (File::create(path)?, None),
+            // A rename needs no right to the file itself, so the system would allow it.
+            Some(found) if found.permissions().readonly() => {
+                let message = "the file is read-only; make it writable, or choose another name";
+                return Err(io::Error::new(ErrorKind::PermissionDenied, message));
+            }
+            _ => {
+                let (file, draft) = Draft::create(destination)?;
+                if let Some(existing) = existing {
+                    file.set_permissions(existing.permissions())?;
+                }
+                (file, Some(draft))
+            }
+        };
+        let writer = BufWriter::with_capacity(BUFFER_BYTES, file);
+        Ok(Self { writer, draft })
     }
 
     /// Flushes the draft to disk and moves it to its destination.
     pub fn commit(self) -> io::Result<()> {
-        let file = self
-            .writer
-            .into_inner()
-            .map_err(|error| error.into_error())?;
-        let Some(draft) = self.draft else {
-            return Ok(());
-        };
-        file.sync_all()?;
-        drop(file);
-        draft.persist(self.destination).map_err(|error| error.error)
+        let file = self.writer.into_inner()?;
+        self.draft.map_or(Ok(()), |draft| draft.publish(file))
     }
 }
 

@@ -79,6 +79,20 @@ pub trait Stored: Serialize + DeserializeOwned {
     }
 }
 
+/// The [`Stored::KIND`] that the file at `path` declares, if it is a model file. Only its start is
+/// read.
+pub fn kind_of_file(path: impl AsRef<Path>) -> Option<String> {
+    const START_BYTES: u64 = 256;
+    let mut start = Vec::new();
+    let file = File::open(path).ok()?;
+    file.take(START_BYTES).read_to_end(&mut start).ok()?;
+    let after_header = start
+        .strip_prefix(MAGIC)?
+        .get(size_of::<u32>() + size_of::<u64>()..);
+    let kind = after_header.and_then(|bytes| postcard::take_from_bytes(bytes).ok());
+    Some(kind.map(|(kind, _)| kind).unwrap_or_default())
+}
+
 pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     write_atomic(path, bytes).map_err(|error| Error::from(error).in_file(path))
 }

@@ -3,9 +3,11 @@
 mod atomic;
 mod cache;
 mod container;
+mod draft;
 mod error;
 
-pub use atomic::{AtomicFile, write_atomic};
+pub use atomic::{AtomicFile, destination, write_atomic};
 pub use cache::{Cache, Fingerprint, Key};
-pub use container::Stored;
+pub use container::{Stored, kind_of_file};
+pub use draft::discard_drafts;
 pub use error::{Error, Problem};

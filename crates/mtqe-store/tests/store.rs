@@ -120,3 +120,26 @@ fn a_result_is_reused_until_its_input_or_code_changes_or_it_is_damaged() {
     }
     assert!(computes("a", "1", "1"));
 }
+
+#[test]
+fn a_path_through_a_missing_folder_reaches_the_real_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let real = folder.path().canonicalize().unwrap().join("in.tsv");
+    let roundabout = folder.path().join("new/deeper/../../in.tsv");
+    assert_eq!(mtqe_store::destination(&roundabout).unwrap(), real);
+    mtqe_store::write_atomic(roundabout, "text").unwrap();
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn a_read_only_file_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("final.tsv");
+    std::fs::write(&path, "kept").unwrap();
+    let mut permissions = path.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&path, permissions).unwrap();
+    let error = mtqe_store::write_atomic(&path, "new").unwrap_err();
+    assert!(error.to_string().contains("read-only"), "{error}");
+    assert_eq!(std::fs::read_to_string(path).unwrap(), "kept");
+}
