@@ -1,0 +1,14 @@
+#![doc = include_str!("../README.md")]
+
+mod address;
+mod check;
+mod checker;
+mod context;
+mod rule;
+mod rules;
+
+pub use check::{Check, UnknownCheck};
+pub use checker::Checker;
+pub use mtqe_core::{Finding, MaxLength, Segment, Severity, Side, Term};
+pub use mtqe_language::LanguagePair;
+pub use rule::{Description, Example};
