@@ -22,6 +22,13 @@ impl Progress {
         bar.set_position(done as u64);
     }
 
+    /// What library calls take. It shows each of their stages after `label`.
+    pub fn under<'a>(&'a self, label: &'a str) -> impl mtqe_core::Progress + 'a {
+        move |stage: mtqe_core::Stage, done, total| {
+            self.report(&format!("{label}: {stage}"), done, total)
+        }
+    }
+
     /// Starts a stage, and returns the callback that library calls take for it.
     pub fn stage<'a>(&'a self, stage: &'a str) -> impl Fn(usize, usize) + Sync + 'a {
         self.report(stage, 0, 1);

@@ -2,7 +2,7 @@
 #![allow(missing_docs)]
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use mtqe_align::{Aligner, TranslationTable};
+use mtqe_align::{Aligner, Silent, TranslationTable};
 
 /// Twenty words with a skewed distribution, and their translations with the first two swapped.
 fn pair(index: u64) -> (Vec<u64>, Vec<u64>) {
@@ -20,7 +20,7 @@ fn align(criterion: &mut Criterion) {
     for (size, count) in [("small", 100), ("large", 20_000)] {
         let corpus: Vec<_> = (0..count).map(pair).collect();
         let pairs = || corpus.iter().map(|(source, target)| (source, target));
-        let train = || Aligner::train_hashed(pairs(), &|_, _| {});
+        let train = || Aligner::train_hashed(pairs(), &Silent).unwrap();
         let aligner = train();
         let links = |(s, t): (&Vec<u64>, &Vec<u64>)| aligner.align_hashed(s, t).links().len();
         let mut group = criterion.benchmark_group(size);
@@ -30,7 +30,7 @@ fn align(criterion: &mut Criterion) {
         group.bench_function("train", |b| b.iter(train));
         group.bench_function("align", |b| b.iter(|| pairs().map(links).sum::<usize>()));
         group.bench_function("ibm1", |b| {
-            b.iter(|| TranslationTable::train_hashed(pairs(), &|_, _| {}))
+            b.iter(|| TranslationTable::train_hashed(pairs(), &Silent).unwrap())
         });
     }
 }

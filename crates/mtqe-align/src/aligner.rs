@@ -1,6 +1,7 @@
 //! The word aligner.
 
 use foldhash::HashMap;
+use mtqe_core::{Cancelled, Progress};
 use mtqe_store::Stored;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -69,21 +70,21 @@ impl Aligner {
                 impl IntoIterator<Item: AsRef<str>>,
             ),
         >,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Self {
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
         Self::train_hashed(pairs.into_iter().map(hash_pair), progress)
     }
 
     /// Like [`train`](Self::train), on hashed words. Any hash serves if both sides use it.
     pub fn train_hashed(
         pairs: impl IntoIterator<Item = (impl AsRef<[u64]>, impl AsRef<[u64]>)>,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Self {
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
         let bitext = Bitext::new(pairs);
-        let estimates = estimate(&bitext, progress);
+        let estimates = estimate(&bitext, progress)?;
         let counts = bitext.pairs.iter().zip(estimates.counts);
         let kept = counts.filter(|&(_, count)| count >= MIN_COUNT);
-        Self::from(Tables {
+        Ok(Self::from(Tables {
             counts: kept
                 .map(|(&[source, target], count)| (source, target, count))
                 .collect(),
@@ -99,7 +100,7 @@ impl Aligner {
                 .into_iter()
                 .zip(estimates.targets)
                 .collect(),
-        })
+        }))
     }
 
     /// Aligns a sentence pair.

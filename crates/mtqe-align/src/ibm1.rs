@@ -1,5 +1,6 @@
 //! IBM Model 1 (Brown et al. 1993).
 
+use mtqe_core::{Cancelled, Progress, Stage};
 use mtqe_store::Stored;
 use serde::{Deserialize, Serialize};
 
@@ -38,18 +39,18 @@ impl TranslationTable {
                 impl IntoIterator<Item: AsRef<str>>,
             ),
         >,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Self {
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
         Self::train_hashed(pairs.into_iter().map(hash_pair), progress)
     }
 
     /// Like [`train`](Self::train), on words that are hashed already.
     pub fn train_hashed(
         pairs: impl IntoIterator<Item = (impl AsRef<[u64]>, impl AsRef<[u64]>)>,
-        progress: &(dyn Fn(usize, usize) + Sync),
-    ) -> Self {
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
         let bitext = Bitext::new(pairs);
-        let probabilities = estimate(&bitext, progress);
+        let probabilities = estimate(&bitext, progress)?;
         let sources = bitext.source.words.iter().zip(&bitext.source.frequencies);
         let mut rows: Vec<Row> = sources
             .map(|(&word, &frequency)| Row {
@@ -69,10 +70,10 @@ impl TranslationTable {
             row.translations.sort_by(|a, b| b.1.total_cmp(&a.1));
         }
         rows.sort_unstable_by_key(|row| row.word);
-        Self {
+        Ok(Self {
             targets: bitext.target.words,
             rows,
-        }
+        })
     }
 
     /// The probability that `source` translates as `target`.
@@ -133,7 +134,7 @@ impl Stored for TranslationTable {
 }
 
 /// The probability of each of the corpus's word pairs (Brown et al., equations 13 and 17).
-fn estimate(bitext: &Bitext, progress: &(dyn Fn(usize, usize) + Sync)) -> Vec<f32> {
+fn estimate(bitext: &Bitext, progress: &dyn Progress) -> Result<Vec<f32>, Cancelled> {
     // Any uniform start gives the same first round.
     let mut pairs = vec![Estimate::UNIFORM; bitext.pairs.len()];
     let mut nulls = vec![Estimate::UNIFORM; bitext.target.words.len()];
@@ -163,9 +164,9 @@ fn estimate(bitext: &Bitext, progress: &(dyn Fn(usize, usize) + Sync)) -> Vec<f3
         }
         let null_total = nulls.iter().map(|null| null.count).sum();
         nulls.iter_mut().for_each(|null| null.normalize(null_total));
-        progress(round, ROUNDS);
+        progress.step(Stage::Aligning, round, ROUNDS)?;
     }
-    pairs.iter().map(|pair| pair.probability as f32).collect()
+    Ok(pairs.iter().map(|pair| pair.probability as f32).collect())
 }
 
 /// The last round's probability beside this round's count, so that both share a cache line.

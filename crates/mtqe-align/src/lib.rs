@@ -13,3 +13,4 @@ pub use aligner::{Aligner, Partner, WordAlignment};
 pub use hash::{hash_word, hash_words};
 pub use ibm1::TranslationTable;
 pub use links::{Error, LineError, Link, parse_links, read_links, write_links};
+pub use mtqe_core::{Cancelled, Progress, Silent, Stage};

@@ -1,5 +1,7 @@
 //! EM for both directions at once: a link counts as far as both believe in it (Liang et al. 2006).
 
+use mtqe_core::{Cancelled, Progress, Stage};
+
 use crate::bitext::{Bitext, Side};
 use crate::grid::{Grid, Position, Word};
 
@@ -14,7 +16,7 @@ pub(crate) struct Estimates {
     pub(crate) targets: Vec<Word>,
 }
 
-pub(crate) fn estimate(bitext: &Bitext, progress: &(dyn Fn(usize, usize) + Sync)) -> Estimates {
+pub(crate) fn estimate(bitext: &Bitext, progress: &dyn Progress) -> Result<Estimates, Cancelled> {
     let mut estimates = Estimates {
         counts: vec![1.0; bitext.pairs.len()],
         sources: vec![Word::UNIFORM; bitext.source.words.len()],
@@ -22,9 +24,9 @@ pub(crate) fn estimate(bitext: &Bitext, progress: &(dyn Fn(usize, usize) + Sync)
     };
     for round in 1..=ROUNDS {
         estimates = improve(bitext, &estimates);
-        progress(round, ROUNDS);
+        progress.step(Stage::Aligning, round, ROUNDS)?;
     }
-    estimates
+    Ok(estimates)
 }
 
 fn improve(bitext: &Bitext, last: &Estimates) -> Estimates {

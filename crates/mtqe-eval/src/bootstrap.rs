@@ -3,8 +3,8 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::Scores;
 use crate::error::{Error, check_pair};
+use crate::{Interval, Scores};
 
 /// The share of resamples outside each end of an interval.
 const TAIL: f64 = 0.025;
@@ -19,15 +19,6 @@ pub struct Bootstrap {
     pub resamples: usize,
     /// The seed of the draws.
     pub seed: u64,
-}
-
-/// A closed range of values.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub struct Interval {
-    /// The lower end.
-    pub low: f64,
-    /// The upper end.
-    pub high: f64,
 }
 
 impl Default for Bootstrap {
@@ -74,18 +65,6 @@ impl Bootstrap {
             .map(|row| (predicted[row], labels[row]))
             .unzip();
         Scores::new(&predicted, &labels)
-    }
-}
-
-impl Interval {
-    /// Whether `value` lies in the interval, ends included.
-    pub fn contains(&self, value: f64) -> bool {
-        (self.low..=self.high).contains(&value)
-    }
-
-    /// The distance between the ends.
-    pub fn width(&self) -> f64 {
-        self.high - self.low
     }
 }
 

@@ -103,6 +103,22 @@ impl Calibration {
     pub fn signals(&self) -> usize {
         self.normalisers.len().saturating_sub(1)
     }
+
+    /// Checks a calibration that was read from a file: every value must be one that
+    /// [`fit`](Self::fit) can give.
+    pub fn validate(&self) -> Result<(), String> {
+        let inputs = self.normalisers.len();
+        let is_sound = |margin: &Margin| {
+            (0.0..f64::INFINITY).contains(&margin.quantile) && margin.scale.is_sound(inputs)
+        };
+        if inputs == 0
+            || !self.normalisers.iter().all(Normaliser::is_sound)
+            || ![&self.below, &self.above].into_iter().all(is_sound)
+        {
+            return Err("the calibration of its intervals has a value out of range".into());
+        }
+        Ok(())
+    }
 }
 
 impl Margin {
@@ -123,8 +139,7 @@ impl Margin {
     }
 
     fn at(&self, inputs: &[f64]) -> f64 {
-        // `max` also turns a NaN from a damaged file into 0.
-        (self.quantile * self.scale.at(inputs)).max(0.0)
+        self.quantile * self.scale.at(inputs)
     }
 }
 

@@ -10,6 +10,8 @@ const SWEEPS: usize = 25;
 const LARGEST_STEP: f64 = 0.5;
 /// Inputs are cut off at this many standard deviations, so an outlier gets no wild interval.
 const LARGEST_INPUT: f64 = 4.0;
+/// No value exceeds `4 * rows` units, and `asinh(4 * 2^64)` is under this.
+const LARGEST_SQUASHED: f64 = 50.0;
 
 /// A positive scale, `exp(weights . inputs)`, proportional to a row's expected error.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -57,6 +59,12 @@ impl Scale {
             .sum::<f64>()
             .exp()
     }
+
+    /// Whether [`fit`](Self::fit) can give it, for rows of this many inputs.
+    pub(crate) fn is_sound(&self, inputs: usize) -> bool {
+        let is_reachable = |weight: &f64| weight.abs() <= SWEEPS as f64 * LARGEST_STEP;
+        self.weights.len() == inputs && self.weights.iter().all(is_reachable)
+    }
 }
 
 /// Turns a signal in any unit into an input of a [`Scale`].
@@ -90,5 +98,12 @@ impl Normaliser {
         }
         let standard = ((value / self.unit).asinh() - self.centre) / self.spread;
         standard.clamp(-LARGEST_INPUT, LARGEST_INPUT)
+    }
+
+    /// Whether [`fit`](Self::fit) can give it.
+    pub(crate) fn is_sound(&self) -> bool {
+        (f64::MIN_POSITIVE..f64::INFINITY).contains(&self.unit)
+            && self.centre.abs() <= LARGEST_SQUASHED
+            && (0.0..=LARGEST_SQUASHED).contains(&self.spread)
     }
 }

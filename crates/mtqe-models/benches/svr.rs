@@ -3,7 +3,7 @@
 
 use criterion::{BenchmarkId, Criterion, criterion_group, criterion_main};
 use mtqe_eval::Folds;
-use mtqe_models::GridSearch;
+use mtqe_models::{GridSearch, Silent};
 use ndarray::Array2;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -29,7 +29,7 @@ fn svr(criterion: &mut Criterion) {
         });
         group.bench_function(BenchmarkId::new("grid", rows), |bencher| {
             bencher.iter(|| {
-                grid.run(features.view(), &[&targets], &folds, &|_, _| ())
+                grid.run(features.view(), &[&targets], &folds, &Silent)
                     .unwrap()
             });
         });

@@ -94,6 +94,9 @@ pub enum Error {
         /// The penalty being tried.
         c: f64,
     },
+    /// The caller stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] mtqe_core::Cancelled),
     /// A statistic or the folds refused their input.
     #[error(transparent)]
     Eval(#[from] mtqe_eval::Error),

@@ -1,5 +1,6 @@
-use std::sync::Mutex;
+use std::sync::{Mutex, PoisonError};
 
+use mtqe_core::{Cancelled, Progress, Stage};
 use mtqe_eval::{Folds, Scores, Split};
 use ndarray::ArrayView2;
 use rayon::prelude::*;
@@ -82,13 +83,13 @@ impl Default for GridSearch {
 impl GridSearch {
     /// Searches for each of the `targets`, and returns their results in that order.
     ///
-    /// `progress` is told how many fits are done, and how many there are.
+    /// `progress` is told how many fits are done, and how many there are. It can cancel between fits.
     pub fn run(
         &self,
         features: ArrayView2<f64>,
         targets: &[&[f64]],
         folds: &Folds,
-        progress: &(dyn Fn(usize, usize) + Sync),
+        progress: &dyn Progress,
     ) -> Result<Vec<Tuned>, Error> {
         self.check(features, targets, folds)?;
         let mut penalties = self.c.clone();
@@ -165,7 +166,7 @@ struct Search<'a, 'x> {
     penalties: Vec<f64>,
     features: ArrayView2<'x, f64>,
     folds: &'a Folds,
-    progress: &'a (dyn Fn(usize, usize) + Sync),
+    progress: &'a dyn Progress,
     done: Mutex<usize>,
     total: usize,
 }
@@ -197,8 +198,9 @@ impl Search<'_, '_> {
         };
         in_parallel(targets.par_iter(), |target| {
             let by_row: Vec<Vec<f64>> = self.folds.par_out_of_fold(|split| {
+                self.progress.proceed()?;
                 let by_penalty = path(target, split)?;
-                self.advance(by_penalty.len());
+                self.advance(by_penalty.len())?;
                 let row = |row| {
                     by_penalty
                         .iter()
@@ -235,7 +237,7 @@ impl Search<'_, '_> {
             })?;
         }
         let model = fit(&params, self.features, target)?;
-        self.advance(1);
+        self.advance(1)?;
         Ok(Tuned {
             model,
             out_of_fold,
@@ -244,11 +246,10 @@ impl Search<'_, '_> {
     }
 
     /// Reports under the lock, so that the counts arrive in order.
-    fn advance(&self, fits: usize) {
-        if let Ok(mut done) = self.done.lock() {
-            *done += fits;
-            (self.progress)(*done, self.total);
-        }
+    fn advance(&self, fits: usize) -> Result<(), Cancelled> {
+        let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+        *done += fits;
+        self.progress.step(Stage::SearchingGrid, *done, self.total)
     }
 }
 

@@ -1,3 +1,4 @@
+use mtqe_core::Progress;
 use mtqe_eval::{Folds, pearson};
 use mtqe_store::Stored;
 use ndarray::{Array2, ArrayView1, ArrayView2};
@@ -21,16 +22,16 @@ const LINEAR_TUBE: f64 = 0.6;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Regressor {
     scaler: Scaler,
-    first: Vec<Stage>,
+    first: Vec<UnitSvr>,
     /// The linear SVR, with the scaler of the first stage's predictions.
-    second: Option<(Scaler, Stage)>,
+    second: Option<(Scaler, UnitSvr)>,
     searches: Vec<GridReport>,
     out_of_fold: Vec<f64>,
 }
 
 /// An SVR that was fitted on a standardised target.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-struct Stage {
+struct UnitSvr {
     svr: Svr,
     unit: Unit,
 }
@@ -56,7 +57,7 @@ impl Regressor {
         indirect: &[&[f64]],
         folds: &Folds,
         grid: &GridSearch,
-        progress: &(dyn Fn(usize, usize) + Sync),
+        progress: &dyn Progress,
     ) -> Result<Self, Error> {
         let scaler = Scaler::fit(features)?;
         let rows = features.nrows();
@@ -82,7 +83,7 @@ impl Regressor {
         for (tuned, &(unit, _)) in tuned.into_iter().zip(&targets) {
             predicted.push(unit.restore(tuned.out_of_fold));
             searches.push(tuned.report);
-            first.push(Stage {
+            first.push(UnitSvr {
                 svr: tuned.model,
                 unit,
             });
@@ -116,7 +117,7 @@ impl Regressor {
         );
         let second = Some((
             second_scaler,
-            Stage {
+            UnitSvr {
                 svr: svr?,
                 unit: hter_unit,
             },
@@ -166,7 +167,7 @@ impl Regressor {
     }
 }
 
-impl Stage {
+impl UnitSvr {
     fn predict(&self, features: ArrayView2<f64>) -> Result<Vec<f64>, Error> {
         Ok(self.unit.restore(self.svr.try_predict(features)?))
     }

@@ -3,7 +3,7 @@
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use mtqe_features::Group;
-use mtqe_paper::{Example, Language, Pipeline, Resources, Segment, Translations};
+use mtqe_paper::{Language, Pipeline, Resources, Segment, TrainingRow, Translations};
 use mtqe_translate::ModelSource;
 
 fn sentence(prefix: &str, row: usize) -> Vec<String> {
@@ -29,7 +29,7 @@ fn features(criterion: &mut Criterion) {
             source: sentence("e", row),
             mt: sentence("d", row),
         };
-        let example = |row| Example {
+        let example = |row| TrainingRow {
             row,
             post_edit: Some(sentence("d", row)),
             hter: 0.0,
@@ -41,7 +41,7 @@ fn features(criterion: &mut Criterion) {
             resources: &resources,
             settings: Default::default(),
             cache: &Default::default(),
-            progress: &|_, _, _| {},
+            progress: &mtqe_paper::Silent,
         };
         let groups = [Group::Baseline, Group::WebLm, Group::Misc];
         criterion.bench_function(&format!("features/{rows}"), |bencher| {

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
+use mtqe_core::{Cancelled, Fault};
+
 /// A failure of one of the stages, or input that does not fit together.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// An example points past the segments, or two point at one.
-    #[error("training example {0} does not name a segment of its own")]
-    Example(usize),
+    /// A training row points past the segments, or two point at one.
+    #[error("training row {0} does not name a segment of its own")]
+    TrainingRow(usize),
     /// Given features or alignments are not parallel to the segments.
     #[error("there are {found} rows of {what} for {expected} segments")]
     Rows {
@@ -44,6 +46,9 @@ pub enum Error {
     /// A string is neither a file nor a model.
     #[error("there is no file of translations by that name, and {0}")]
     UnknownTranslator(mtqe_translate::Error),
+    /// The caller stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
     /// See [`mtqe_parser::conllu::Error`].
     #[error(transparent)]
     Conllu(#[from] mtqe_parser::conllu::Error),
@@ -68,4 +73,32 @@ pub enum Error {
     /// See [`mtqe_translate::Error`].
     #[error(transparent)]
     Translate(#[from] mtqe_translate::Error),
+}
+
+impl Error {
+    /// What the error comes from.
+    pub fn fault(&self) -> Fault {
+        match self {
+            Self::Cancelled(_) | Self::Regression(mtqe_models::Error::Cancelled(_)) => {
+                Fault::Cancelled
+            }
+            Self::Data(_)
+            | Self::Translate(mtqe_translate::Error::Download(_))
+            | Self::Lm(mtqe_lm::Error::Remote { .. }) => Fault::Network,
+            Self::Store(_) => Fault::Storage,
+            Self::TrainingRow(_)
+            | Self::Rows { .. }
+            | Self::NoPostEdit(_)
+            | Self::NotPortable(_)
+            | Self::Text { .. }
+            | Self::Treebank { .. }
+            | Self::UnknownTranslator(_)
+            | Self::Conllu(_)
+            | Self::Folds(_)
+            | Self::Features(_)
+            | Self::Lm(_)
+            | Self::Regression(_)
+            | Self::Translate(_) => Fault::Input,
+        }
+    }
 }

@@ -1,12 +1,12 @@
 //! From analyses to feature values: the one path for training rows and for new text.
 
+use mtqe_core::Side;
 use mtqe_features::{Group, Matrix, Miscellaneous, PseudoRefs, Syntax, Tree, WebLm};
 use mtqe_parser::Parse;
 use mtqe_text::{Tokenization, find_urls, is_quote};
 use rayon::prelude::*;
 
 use crate::Error;
-use crate::analysers::Side;
 use crate::analysers::alignment::Links;
 use crate::analysers::web_lm::GermanScores;
 use crate::preprocess::{Prepared, Preprocessor};
@@ -52,8 +52,8 @@ pub(crate) fn of_group(group: Group, analyses: &impl Analyses) -> Result<Matrix,
     let rows = match group {
         Group::Baseline => analyses.baseline()?,
         Group::Syntax => {
-            let english = analyses.parses(Side::English)?;
-            let german = analyses.parses(Side::German)?;
+            let english = analyses.parses(Side::Source)?;
+            let german = analyses.parses(Side::Mt)?;
             each(&|row, segment| {
                 let source = tree(&segment.source.tokens, &english[row]);
                 let mt = tree(&segment.mt.tokens, &german[row]);
@@ -65,8 +65,8 @@ pub(crate) fn of_group(group: Group, analyses: &impl Analyses) -> Result<Matrix,
             each(&|row, _| web_lm(&english[row], &german[row]))
         }
         Group::PseudoRefs => {
-            let forward = analyses.translations(Side::English)?;
-            let back = analyses.translations(Side::German)?;
+            let forward = analyses.translations(Side::Source)?;
+            let back = analyses.translations(Side::Mt)?;
             let preprocessor = analyses.preprocessor();
             each(&|row, segment| pseudo_refs(preprocessor, segment, &forward[row], &back[row]))
         }

@@ -14,11 +14,9 @@ mod stages;
 
 pub use error::Error;
 pub use model::PaperModel;
+pub use mtqe_core::{Cancelled, Fault, Progress, Segment, Silent, Stage};
 pub use pipeline::{Given, Pipeline};
 pub use regression::Fit;
 pub use resources::{Language, Resources, Translations};
-pub use segment::{Example, Segment};
+pub use segment::TrainingRow;
 pub use settings::{Bleu, Preprocessing, Selection, Settings, Target};
-
-/// Receives the name of the running stage, how many of its steps are done, and their total.
-pub type Progress<'a> = &'a (dyn Fn(&str, usize, usize) + Sync);

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use mtqe_core::{Progress, Segment, Side, Stage};
 use mtqe_features::Group;
 use mtqe_models::Regressor;
 use mtqe_parser::{Parse, Parser};
@@ -12,11 +13,11 @@ use serde::{Deserialize, Serialize};
 use crate::analysers::alignment::{Links, WordAligner};
 use crate::analysers::baseline::BaselineModels;
 use crate::analysers::web_lm::{EnglishLm, GermanLm, GermanScores};
-use crate::analysers::{Analyser, Side, translation};
+use crate::analysers::{Analyser, parsing, translation};
 use crate::features::{self, Analyses};
-use crate::preprocess::{Prepared, Preprocessor};
+use crate::preprocess::{self, Prepared, Preprocessor};
 use crate::stages::Stages;
-use crate::{Error, Pipeline, Progress, Segment, Translations, regression};
+use crate::{Error, Pipeline, Translations, regression};
 
 /// The whole system with its analysers, ready to score any English-German segment.
 ///
@@ -55,14 +56,14 @@ impl PaperModel {
         };
 
         let mut stages = Stages::new(pipeline)?;
-        let parsers = [stages.parser(Side::English)?, stages.parser(Side::German)?];
+        let parsers = [stages.parser(Side::Source)?, stages.parser(Side::Mt)?];
         stages.parsers = Some(&parsers);
         let of_group = |group| features::of_group(group, &stages);
         let all = features::join(pipeline.segments.len(), &Group::PAPER, of_group)?;
         let selected = pipeline.select(&all)?;
         let regressor = pipeline.regressor(&selected)?;
 
-        (pipeline.progress)("fitting the analysers on all rows", 0, 1);
+        pipeline.progress.step(Stage::Fitting, 0, 1)?;
         let corpus = stages.whole_corpus();
         Ok(Self {
             baseline: Analyser::fit(&corpus)?,
@@ -79,7 +80,11 @@ impl PaperModel {
     }
 
     /// Each segment's HTER, from 0 to 100. The first call loads the T5 models.
-    pub fn score(&self, segments: &[Segment], progress: Progress) -> Result<Vec<f64>, Error> {
+    pub fn score(
+        &self,
+        segments: &[Segment<Vec<String>>],
+        progress: &dyn Progress,
+    ) -> Result<Vec<f64>, Error> {
         if segments.is_empty() {
             return Ok(Vec::new());
         }
@@ -125,11 +130,12 @@ impl Stored for PaperModel {
 struct Job<'a> {
     model: &'a PaperModel,
     prepared: Vec<Prepared<'a>>,
-    progress: Progress<'a>,
+    progress: &'a dyn Progress,
 }
 
 impl Job<'_> {
     fn analyse<A: Analyser>(&self, analyser: &A) -> Result<Vec<A::Analysis>, Error> {
+        self.progress.step(A::STAGE, 0, 1)?;
         analyser.analyse(&Vec::from_iter(&self.prepared))
     }
 }
@@ -148,7 +154,9 @@ impl Analyses for Job<'_> {
     }
 
     fn parses(&self, side: Side) -> Result<Vec<Parse>, Error> {
-        Ok(self.model.parsers[side as usize].parse_batch(&side.tokens(&self.prepared)))
+        let parser = &self.model.parsers[side as usize];
+        let sentences = preprocess::tokens(side, &self.prepared);
+        Ok(parsing::parse(parser, &sentences, self.progress)?)
     }
 
     fn english_lm(&self) -> Result<Vec<Vec<f32>>, Error> {
@@ -170,7 +178,7 @@ impl Analyses for Job<'_> {
             }
         };
         let inputs = translation::inputs(side, self.prepared.iter().map(|row| row.original));
-        translation::translate(&**translator, side, &inputs, self.progress)
+        translation::translate(&**translator, &inputs, self.progress)
     }
 
     fn alignments(&self) -> Result<Vec<Links>, Error> {

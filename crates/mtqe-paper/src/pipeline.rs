@@ -1,5 +1,6 @@
 //! Features and predictions for a fixed set of segments, with every slow stage cached.
 
+use mtqe_core::{Progress, Segment};
 use mtqe_eval::Folds;
 use mtqe_features::{Group, Matrix};
 use mtqe_store::{Cache, Fingerprint, Key};
@@ -7,7 +8,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::resources::fingerprint;
 use crate::stages::Stages;
-use crate::{Error, Example, Progress, Resources, Segment, Settings, features};
+use crate::{Error, Resources, Settings, TrainingRow, features};
 
 /// The unit of code that this crate's cache keys name.
 pub(crate) const CODE: &str = env!("CARGO_PKG_NAME");
@@ -19,9 +20,9 @@ pub(crate) const CODE: &str = env!("CARGO_PKG_NAME");
 #[derive(Clone, Copy)]
 pub struct Pipeline<'a> {
     /// Every segment: training, dev and test.
-    pub segments: &'a [Segment],
+    pub segments: &'a [Segment<Vec<String>>],
     /// The segments to learn from.
-    pub training: &'a [Example],
+    pub training: &'a [TrainingRow],
     /// Analyses made elsewhere.
     pub given: Given<'a>,
     /// Treebanks, text and translators.
@@ -30,8 +31,8 @@ pub struct Pipeline<'a> {
     pub settings: Settings,
     /// Where stages keep their results. `&Cache::default()` keeps none.
     pub cache: &'a Cache,
-    /// Told of each stage that is not cached.
-    pub progress: Progress<'a>,
+    /// Told of each stage that is not cached, and able to cancel it.
+    pub progress: &'a dyn Progress,
 }
 
 /// Analyses that came with a corpus, one for each segment. Any that is `None` is computed.
@@ -66,7 +67,7 @@ impl Pipeline<'_> {
         let mut unused = vec![true; expected];
         for (index, example) in self.training.iter().enumerate() {
             if !unused.get_mut(example.row).is_some_and(std::mem::take) {
-                return Err(Error::Example(index));
+                return Err(Error::TrainingRow(index));
             }
         }
         for (what, found) in [

@@ -1,11 +1,13 @@
 //! Section 4.1: masking, punctuation clean-up and compound splitting.
 
 use mtqe_compound::Splitter;
+use mtqe_core::Side;
 use mtqe_text::{Rewritten, mask_addresses, remove_redundant_punctuation};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Preprocessing, Segment};
+use crate::Preprocessing;
+use crate::segment::{Tokenised, pick};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Preprocessor {
@@ -15,7 +17,7 @@ pub(crate) struct Preprocessor {
 
 /// A segment before and after preprocessing.
 pub(crate) struct Prepared<'a> {
-    pub(crate) original: &'a Segment,
+    pub(crate) original: &'a Tokenised,
     pub(crate) source: Rewritten,
     pub(crate) mt: Rewritten,
     /// `mt` with its compounds split, for the language model. The parser's treebank splits none,
@@ -24,8 +26,8 @@ pub(crate) struct Prepared<'a> {
 }
 
 impl Preprocessor {
-    pub(crate) fn prepare<'a>(&self, segments: &'a [Segment]) -> Vec<Prepared<'a>> {
-        let prepare = |original: &'a Segment| {
+    pub(crate) fn prepare<'a>(&self, segments: &'a [Tokenised]) -> Vec<Prepared<'a>> {
+        let prepare = |original: &'a Tokenised| {
             let mt = self.german(&original.mt);
             Prepared {
                 original,
@@ -67,4 +69,10 @@ impl Preprocessor {
         }
         split
     }
+}
+
+/// One side's preprocessed tokens, which are what the parser reads.
+pub(crate) fn tokens<'a>(side: Side, segments: &'a [Prepared]) -> Vec<&'a [String]> {
+    let tokens = |segment: &'a Prepared| &pick(side, &segment.source, &segment.mt).tokens[..];
+    segments.iter().map(tokens).collect()
 }

@@ -1,5 +1,6 @@
 //! From a feature matrix to HTER: selection (4.2), the targets and the model (3.1), importances (4.6).
 
+use mtqe_core::Stage;
 use mtqe_features::{Matrix, WEAK_BASELINE_COLUMNS};
 use mtqe_metrics::{BleuStats, Smoothing};
 use mtqe_models::{ColumnTest, Forest, GridReport, GridSearch, Regressor};
@@ -62,7 +63,7 @@ impl Pipeline<'_> {
         let key = self.delegated_key("importances", "mtqe-models");
         self.cache
             .get_or_compute(&key.with(&(&values, &labels, seed)), || {
-                (self.progress)("growing a random forest", 0, 1);
+                self.progress.step(Stage::Fitting, 0, 1)?;
                 let forest = Forest {
                     seed,
                     ..Forest::default()
@@ -106,7 +107,6 @@ impl Pipeline<'_> {
     }
 
     pub(crate) fn regressor(&self, selected: &Matrix) -> Result<Regressor, Error> {
-        let stage = format!("searching the grid on {} columns", selected.columns().len());
         let indirect = self.indirect_targets()?;
         Ok(Regressor::fit(
             self.training_values(selected)?.view(),
@@ -114,7 +114,7 @@ impl Pipeline<'_> {
             &indirect.iter().map(Vec::as_slice).collect::<Vec<_>>(),
             &self.folds(GRID_FOLDS)?,
             &self.grid(),
-            &|done, total| (self.progress)(&stage, done, total),
+            self.progress,
         )?)
     }
 

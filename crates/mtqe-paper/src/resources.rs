@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use mtqe_core::{Progress, Stage};
 use mtqe_data::Store;
 use mtqe_store::Fingerprint;
 use mtqe_translate::ModelSource;
 
-use crate::{Error, Progress};
+use crate::Error;
 
 const ENGLISH_TREEBANKS: [&str; 1] = ["ud/en_ewt-ud-train.conllu"];
 /// GSD's test file is kept out, to measure the parser on.
@@ -50,13 +51,9 @@ pub enum Translations {
 impl Resources {
     /// The public resources, from the cache, the mirror or the network. The T5 models are fetched
     /// when they are first needed.
-    pub fn fetch(store: &Store, progress: Progress) -> Result<Self, Error> {
-        let show = |name: &str, done, total| {
-            progress(
-                &format!("downloading {name}"),
-                done as usize,
-                total as usize,
-            );
+    pub fn fetch(store: &Store, progress: &dyn Progress) -> Result<Self, Error> {
+        let show = |_: &str, done, total| {
+            progress.report(Stage::Downloading, done as usize, total as usize);
         };
         let names = Self::public_files();
         let paths = store.fetch(&names, &show)?;

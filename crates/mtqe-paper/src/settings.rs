@@ -1,4 +1,4 @@
-//! The choices that an ablation can change. The defaults are the paper's.
+//! The choices that an ablation can change. But for `keep_rare`, the defaults are the paper's.
 
 use mtqe_models::Solver;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,9 @@ pub struct Settings {
     pub selection: Selection,
     /// Which implementation fits the regressors.
     pub solver: Solver,
+    /// Learn from words and phrases that fewer than three different training rows have. A saved
+    /// model then lets its holder confirm and rebuild them. Off by default.
+    pub keep_rare: bool,
     /// Seeds the folds.
     pub seed: u64,
 }

@@ -3,19 +3,21 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use mtqe_compound::Splitter;
+use mtqe_core::Side;
 use mtqe_lm::LanguageModel;
-use mtqe_parser::{Parse, Parser, Sentence, conllu};
+use mtqe_parser::{Parse, Parser, Sentence, TrainError, conllu};
 use mtqe_store::{Fingerprint, Key};
 use mtqe_text::Tokenization;
 
 use crate::analysers::alignment::{Links, WordAligner};
 use crate::analysers::baseline::BaselineModels;
 use crate::analysers::web_lm::{self, EnglishLm, GermanLm, GermanScores};
-use crate::analysers::{Analyser, Corpus, Side, translation};
+use crate::analysers::{Analyser, Corpus, Muted, parsing, translation};
 use crate::features::Analyses;
 use crate::pipeline::CODE;
-use crate::preprocess::{Prepared, Preprocessor};
+use crate::preprocess::{self, Prepared, Preprocessor};
 use crate::resources::fingerprint;
+use crate::segment::pick;
 use crate::{Error, Language, Pipeline};
 
 /// With fewer, a fold's language model is notably weaker than the one that reads new text.
@@ -67,15 +69,17 @@ impl<'a> Stages<'a> {
                 trees.extend(conllu::read_file(file)?);
             }
             // The parser will be given `don't` in two tokens, but `zum` and not `zu dem`.
-            if side == Side::German {
+            if side == Side::Mt {
                 trees = trees.iter().map(Sentence::with_surface_tokens).collect();
             }
-            let stage = format!("training the {} parser", side.name());
-            let show = |done, total| (self.pipeline.progress)(&stage, done, total);
-            Parser::train(&trees, &Default::default(), &show).map_err(|cause| {
-                let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
-                let files = files.join(", ");
-                Error::Treebank { files, cause }
+            let trained = Parser::train(&trees, &Default::default(), self.pipeline.progress);
+            trained.map_err(|cause| match cause {
+                TrainError::Cancelled(cancelled) => cancelled.into(),
+                cause => {
+                    let files: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+                    let files = files.join(", ");
+                    Error::Treebank { files, cause }
+                }
             })
         })
     }
@@ -95,11 +99,12 @@ impl<'a> Stages<'a> {
             english: &self.english_text,
             german: &self.german_text,
             preprocessor: &self.preprocessor,
+            progress: Muted(self.pipeline.progress),
         }
     }
 
     /// Analyses the training rows out of fold, and the rest with a model of all training rows.
-    fn out_of_fold<A: Analyser>(&self, stage: &str) -> Result<Vec<A::Analysis>, Error> {
+    fn out_of_fold<A: Analyser>(&self) -> Result<Vec<A::Analysis>, Error> {
         let Pipeline {
             training, progress, ..
         } = *self.pipeline;
@@ -113,11 +118,12 @@ impl<'a> Stages<'a> {
 
         let fits = ANALYSER_FOLDS + usize::from(!others.is_empty());
         let done = AtomicUsize::new(0);
-        progress(stage, 0, fits);
+        progress.step(A::STAGE, 0, fits)?;
         let fit_and_analyse = |corpus: Corpus, rows: &[usize]| {
+            progress.proceed()?;
             let segments: Vec<&Prepared> = rows.iter().map(|&row| &self.prepared[row]).collect();
             let analyses = A::fit(&corpus)?.analyse(&segments);
-            progress(stage, done.fetch_add(1, Ordering::Relaxed) + 1, fits);
+            progress.step(A::STAGE, done.fetch_add(1, Ordering::Relaxed) + 1, fits)?;
             analyses
         };
         let folds = self.pipeline.folds(ANALYSER_FOLDS)?;
@@ -152,18 +158,18 @@ impl<'a> Stages<'a> {
             self.fitted_key("web-lm")
                 .with(&(side, lm, self.preprocessor.steps))
         });
-        let stage = format!("scoring with the {} web LM", side.name());
         self.pipeline.cached(key, || match &language.lm {
-            None => self.out_of_fold::<A>(&stage),
+            None => self.out_of_fold::<A>(),
             Some(location) => {
-                (self.pipeline.progress)(&stage, 0, 1);
+                self.pipeline.progress.step(A::STAGE, 0, 1)?;
                 score(&*mtqe_lm::open(location)?, &Vec::from_iter(&self.prepared))
             }
         })
     }
 
     fn language(&self, side: Side) -> &Language {
-        side.pick(
+        pick(
+            side,
             &self.pipeline.resources.english,
             &self.pipeline.resources.german,
         )
@@ -198,7 +204,7 @@ impl Analyses for Stages<'_> {
         if let Some(given) = self.pipeline.given.baseline {
             return Ok(given.to_vec());
         }
-        let compute = || self.out_of_fold::<BaselineModels>("computing the baseline features");
+        let compute = || self.out_of_fold::<BaselineModels>();
         self.pipeline
             .cache
             .get_or_compute(&self.fitted_key("baseline"), compute)
@@ -208,32 +214,26 @@ impl Analyses for Stages<'_> {
         let Pipeline {
             cache, progress, ..
         } = *self.pipeline;
-        let sentences = side.tokens(&self.prepared);
+        let sentences = preprocess::tokens(side, &self.prepared);
         let key = self
             .pipeline
             .delegated_key("parses", "mtqe-parser")
             .with(&(self.parser_key(side)?, &sentences));
         cache.get_or_compute(&key, || {
             let parser = match self.parsers {
-                Some([english, german]) => side.pick(english, german),
+                Some([english, german]) => pick(side, english, german),
                 None => &self.parser(side)?,
             };
-            let stage = format!("parsing {}", side.name());
-            let mut parses = Vec::new();
-            for batch in sentences.chunks(1024) {
-                progress(&stage, parses.len(), sentences.len());
-                parses.extend(parser.parse_batch(batch));
-            }
-            Ok(parses)
+            Ok(parsing::parse(parser, &sentences, progress)?)
         })
     }
 
     fn english_lm(&self) -> Result<Vec<Vec<f32>>, Error> {
-        self.web_lm::<EnglishLm>(Side::English, web_lm::score_english)
+        self.web_lm::<EnglishLm>(Side::Source, web_lm::score_english)
     }
 
     fn german_lm(&self) -> Result<Vec<GermanScores>, Error> {
-        self.web_lm::<GermanLm>(Side::German, |model, segments| {
+        self.web_lm::<GermanLm>(Side::Mt, |model, segments| {
             let rare_threshold = web_lm::fit_rare_threshold(model, &self.whole_corpus())?;
             web_lm::score_german(model, rare_threshold, segments)
         })
@@ -246,14 +246,18 @@ impl Analyses for Stages<'_> {
             progress,
             ..
         } = *self.pipeline;
-        let system = side.pick(&resources.pseudo_references, &resources.back_translations);
+        let system = pick(
+            side,
+            &resources.pseudo_references,
+            &resources.back_translations,
+        );
         let inputs = translation::inputs(side, self.pipeline.segments.iter());
         let key = self
             .pipeline
             .delegated_key("translations", "mtqe-translate");
         cache.get_or_compute(&key.with(&(side, system.fingerprint()?, &inputs)), || {
             let translator = translation::open(system, side, progress)?;
-            translation::translate(&*translator, side, &inputs, progress)
+            translation::translate(&*translator, &inputs, progress)
         })
     }
 
@@ -261,7 +265,7 @@ impl Analyses for Stages<'_> {
         if let Some(given) = self.pipeline.given.alignments {
             return Ok(given.to_vec());
         }
-        let compute = || self.out_of_fold::<WordAligner>("aligning words");
+        let compute = || self.out_of_fold::<WordAligner>();
         self.pipeline
             .cache
             .get_or_compute(&self.fitted_key("alignments"), compute)

@@ -15,8 +15,8 @@ const TRAINING_ROWS: usize = 30;
 
 struct Experiment {
     folder: TempDir,
-    segments: Vec<Segment>,
-    training: Vec<Example>,
+    segments: Vec<Segment<Vec<String>>>,
+    training: Vec<TrainingRow>,
     resources: Resources,
 }
 
@@ -40,7 +40,7 @@ impl Experiment {
         let mut segments: Vec<_> = (0..ROWS).map(segment).collect();
         segments[ROWS - 1].mt.clear();
         segments[ROWS - 2].source.clear();
-        let example = |row| Example {
+        let example = |row| TrainingRow {
             row,
             post_edit: Some(tokens(&good(row))),
             hter: 25.0 * (row % 2) as f64,
@@ -75,7 +75,7 @@ impl Experiment {
             resources: &self.resources,
             settings: Settings::default(),
             cache: &Cache::new(self.folder.path().join("cache"), []),
-            progress: &|stage, _, _| stages.lock().unwrap().extend([stage.to_owned()]),
+            progress: &|stage: Stage, _, _| stages.lock().unwrap().extend([stage.to_string()]),
         });
         (result, stages.into_inner().unwrap().into_iter().collect())
     }
@@ -115,7 +115,7 @@ fn a_post_edit_reaches_other_rows_features_but_never_its_own_or_its_twins() {
 fn a_change_reruns_only_the_stages_that_depend_on_it() {
     let mut experiment = Experiment::new();
     let (cold, stages) = experiment.features();
-    assert!(stages.len() >= 8, "{stages:?}");
+    assert_eq!(stages.len(), 5, "{stages:?}");
     assert_eq!(experiment.features(), (cold.clone(), Vec::new()));
 
     let arpa = experiment.folder.path().join("de.arpa");
@@ -123,12 +123,12 @@ fn a_change_reruns_only_the_stages_that_depend_on_it() {
     model.write_arpa(fs::File::create(&arpa).unwrap()).unwrap();
     experiment.resources.german.lm = Some(arpa.display().to_string());
     let (with_arpa, stages) = experiment.features();
-    assert_eq!(stages, ["scoring with the German web LM"]);
+    assert_eq!(stages, [Stage::ModellingLanguage.to_string()]);
     assert_ne!(with_arpa.column("web-lm.mt"), cold.column("web-lm.mt"));
 
     fs::write(experiment.folder.path().join("back"), "out\n".repeat(ROWS)).unwrap();
     let (edited, stages) = experiment.features();
-    assert_eq!(stages, ["translating back"]);
+    assert_eq!(stages, [Stage::Translating.to_string()]);
     assert_ne!(edited, with_arpa);
 }
 
@@ -144,5 +144,5 @@ fn input_that_does_not_fit_together_is_refused() {
 
     experiment.training[2].row = ROWS;
     let (features, _) = experiment.run(|pipeline| pipeline.features(&[]));
-    assert!(matches!(features, Err(Error::Example(2))));
+    assert!(matches!(features, Err(Error::TrainingRow(2))));
 }

@@ -5,7 +5,7 @@
 mod grammar;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use mtqe_parser::{Parser, Sentence, Settings, conllu};
+use mtqe_parser::{Parser, Sentence, Settings, Silent, conllu};
 
 fn treebanks(criterion: &mut Criterion) {
     for size in [20, 1_000] {
@@ -15,7 +15,7 @@ fn treebanks(criterion: &mut Criterion) {
         criterion.bench_function(&format!("read/{size} sentences"), |bencher| {
             bencher.iter(|| conllu::read(&file[..]).unwrap());
         });
-        let train = || Parser::train(&treebank, &Settings::default(), &|_, _| {}).unwrap();
+        let train = || Parser::train(&treebank, &Settings::default(), &Silent).unwrap();
         criterion.bench_function(&format!("train/{size} sentences"), |b| b.iter(train));
 
         let parser = train();

@@ -1,6 +1,6 @@
 //! Why a parser could not be trained.
 
-/// What is wrong with a treebank or with the settings.
+/// What is wrong with a treebank or with the settings, or that training was cancelled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TrainError {
@@ -42,4 +42,7 @@ pub enum TrainError {
         /// The most allowed.
         max: usize,
     },
+    /// The caller stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] mtqe_core::Cancelled),
 }

@@ -2,14 +2,15 @@
 
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::sync::{Mutex, PoisonError};
 
+use mtqe_core::Progress;
 use mtqe_store::Stored;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::conllu::{Sentence, Word};
 use crate::dependency::{Arc, Model};
+use crate::steps::Steps;
 use crate::tagger::Tagger;
 use crate::treebank::{MAX_VALUES, Treebank};
 use crate::{Accuracy, TrainError};
@@ -67,24 +68,18 @@ pub struct Parse {
 }
 
 impl Parser {
-    /// Trains the tagger and the parser on `sentences`. `progress` receives the steps done and
-    /// their total. The result does not depend on the number of threads.
+    /// Trains the tagger and the parser on `sentences`. The result does not depend on the number of
+    /// threads.
     pub fn train(
         sentences: &[Sentence],
         settings: &Settings,
-        progress: &(dyn Fn(usize, usize) + Sync),
+        progress: &dyn Progress,
     ) -> Result<Self, TrainError> {
         settings.check()?;
         let treebank = Treebank::new(sentences)?;
-        let total = Tagger::ticks(settings) + settings.parser_epochs;
-        let done = Mutex::new(0);
-        let tick = || {
-            let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
-            *done += 1;
-            progress(*done, total);
-        };
-        let (tagger, tags) = Tagger::train(&treebank, settings, &tick);
-        let model = Model::train(&treebank, &tags, settings, &tick);
+        let steps = Steps::new(progress, Tagger::steps(settings) + settings.parser_epochs);
+        let (tagger, tags) = Tagger::train(&treebank, settings, &steps)?;
+        let model = Model::train(&treebank, &tags, settings, &steps)?;
         Ok(Self { tagger, model })
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use anyhow::{Result, ensure};
 use mtqe_eval::Folds;
-use mtqe_models::{GridSearch, Scaler, SvrParams};
+use mtqe_models::{GridSearch, Scaler, Silent, SvrParams};
 use ndarray::{Array2, Axis, concatenate, s};
 use serde_json::json;
 
@@ -60,7 +60,7 @@ pub fn grid(workspace: &Workspace) -> Result<Race> {
     let targets = problem.targets.each_ref().map(Vec::as_slice);
     let mut errors = Vec::new();
     let ours = best_seconds(1, GRID_THREADS, || {
-        let tuned = grid.run(features, &targets, folds, &|_, _| ())?;
+        let tuned = grid.run(features, &targets, folds, &Silent)?;
         errors.extend(
             tuned
                 .iter()

@@ -8,7 +8,7 @@ use crate::corpus::{Corpus, Split};
 
 pub fn run(checks: &mut Checks) -> Result<()> {
     let corpus = Corpus::load(checks.workspace, "wmt16")?;
-    let aligner = Aligner::train_hashed(pairs(&corpus.train), &|_, _| {});
+    let aligner = Aligner::train_hashed(pairs(&corpus.train), &mtqe_align::Silent)?;
     for (name, split) in [("dev", &corpus.dev), ("test", &corpus.test)] {
         let pairs = pairs(split);
         let lengths: Vec<_> = pairs.iter().map(|(s, t)| (s.len(), t.len())).collect();

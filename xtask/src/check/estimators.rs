@@ -9,7 +9,7 @@ use mtqe_estimator::{Estimate, Estimator, Kind, Segment, Tokenization, TrainOpti
 use super::Checks;
 use crate::corpus::Corpus;
 use crate::leaderboard::damage;
-use crate::leaderboard::row::{Measured, Row, rows, segments, show};
+use crate::leaderboard::row::{Entrant, Measured, rows, segments, show};
 use crate::{binary, built_in, peers};
 
 /// Each row's least Pearson on dev.
@@ -147,7 +147,7 @@ fn built_in_command(checks: &mut Checks) -> Result<()> {
 
 fn leaderboard(checks: &mut Checks, wmt16: &Corpus) -> Result<()> {
     for (name, target) in TARGETS {
-        let row = Row::named(name)?;
+        let row = Entrant::named(name)?;
         let standing = row.standing(checks.workspace)?;
         checks.at_least(
             &format!("{name}, dev Pearson"),

@@ -59,7 +59,7 @@ pub fn treebank(workspace: &Workspace, name: &str) -> Result<Vec<Sentence>> {
 pub fn trained(workspace: &Workspace, sentences: &[Sentence]) -> Result<Parser> {
     let key = workspace.cache.key("checked-parser", "mtqe-parser");
     workspace.cache.get_or_compute(&key.with(sentences), || {
-        let progress = workspace.progress.stage("training a parser");
+        let progress = workspace.progress.under("parser");
         Ok(Parser::train(sentences, &Settings::default(), &progress)?)
     })
 }

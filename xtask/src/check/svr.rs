@@ -5,7 +5,7 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use mtqe_eval::{Folds, Scores};
 use mtqe_metrics::{Bleu, BleuStats};
-use mtqe_models::{GridSearch, Kernel, Regressor, Scaler, Selection, Solver, SvrParams};
+use mtqe_models::{GridSearch, Kernel, Regressor, Scaler, Selection, Silent, Solver, SvrParams};
 use ndarray::{Array2, ArrayView1, ArrayView2, s};
 use serde_json::{Value, json};
 
@@ -100,7 +100,7 @@ fn grid_search(
     sources: &[String],
 ) -> Result<()> {
     let (grid, folds) = (GridSearch::default(), folds(sources)?);
-    let tuned = grid.run(features, &[target], &folds, &|_, _| ())?;
+    let tuned = grid.run(features, &[target], &folds, &Silent)?;
     let ours: Vec<f64> = tuned[0]
         .report
         .points
@@ -157,7 +157,7 @@ fn two_stages(checks: &mut Checks, train: &Split, dev: &Split) -> Result<()> {
                 solver,
                 ..GridSearch::default()
             },
-            &|_, _| (),
+            &Silent,
         )?;
         Ok(model.predict(baseline(dev).view())?)
     };

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use self::row::Row;
+use self::row::Entrant;
 use crate::workspace::{CODE_VERSIONS, Workspace};
 
 const DEFAULT_ROWS: [&str; 8] = [
@@ -35,10 +35,10 @@ pub struct Arguments {
 }
 
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
-    let rows: Vec<Row> = arguments
+    let rows: Vec<Entrant> = arguments
         .rows
         .iter()
-        .map(|name| Row::named(name))
+        .map(|name| Entrant::named(name))
         .collect::<Result<_>>()?;
     crate::study::check_writable(&arguments.out)?;
     let write = |name: &str, text: String| {

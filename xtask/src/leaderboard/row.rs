@@ -20,7 +20,7 @@ const KINDS: [(&str, Kind, Option<&str>); 4] = [
     ("paper", Kind::Paper, None),
 ];
 
-pub struct Row {
+pub struct Entrant {
     pub name: String,
     set: &'static str,
     kind: Kind,
@@ -55,7 +55,7 @@ pub struct Measured {
     pub predictions: Vec<f64>,
 }
 
-impl Row {
+impl Entrant {
     pub fn named(name: &str) -> Result<Self> {
         let all = || {
             let of_set = |set| {

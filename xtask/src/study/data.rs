@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use mtqe_features::{Column, Group, Matrix};
 use mtqe_formats::{Examples, Input, Options, read_lines};
-use mtqe_paper::{Example, Given, Segment};
+use mtqe_paper::{Given, Segment, TrainingRow};
 use mtqe_text::Tokenization;
 use rand::{SeedableRng, seq::SliceRandom};
 
@@ -24,7 +24,7 @@ const MIN_SCORED_ROWS: usize = 4;
 pub struct Data {
     pub name: String,
     pub(super) is_sample: bool,
-    pub segments: Vec<Segment>,
+    pub segments: Vec<Segment<Vec<String>>>,
     pub labels: Vec<f64>,
     pub post_edits: Vec<Option<Vec<String>>>,
     pub train: Range<usize>,
@@ -104,7 +104,7 @@ impl Data {
     }
 
     /// The examples that `setup` trains on. A smaller sample is part of every larger one.
-    pub fn training(&self, setup: &Setup) -> Result<Vec<Example>> {
+    pub fn training(&self, setup: &Setup) -> Result<Vec<TrainingRow>> {
         let all = self.train.len();
         let wanted = setup.train_rows.unwrap_or(all);
         ensure!(
@@ -115,7 +115,7 @@ impl Data {
         rows.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(setup.seed));
         rows.truncate(wanted);
         rows.sort_unstable();
-        let example = |row: usize| Example {
+        let example = |row: usize| TrainingRow {
             row,
             post_edit: self.post_edits[row].clone(),
             hter: self.labels[row],

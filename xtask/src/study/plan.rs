@@ -11,14 +11,14 @@ use super::{Data, Origin, Overrides, Setup, Study, columns, resources};
 use crate::names;
 
 pub struct Plan {
-    pub rows: Vec<Row>,
+    pub rows: Vec<Experiment>,
     pub tables: Vec<Comparison>,
     /// The setup that every row starts from.
     pub base: Setup,
 }
 
 #[derive(Clone, Serialize)]
-pub struct Row {
+pub struct Experiment {
     /// Unique, and safe as part of a file's name.
     pub name: String,
     #[serde(rename = "settings")]
@@ -280,7 +280,7 @@ impl Planner<'_> {
         Ok(name)
     }
 
-    fn checked_row(&self, name: &str, changes: Value) -> Result<Row> {
+    fn checked_row(&self, name: &str, changes: Value) -> Result<Experiment> {
         let setup = self.plan.base.with(&serde_json::from_value(changes)?)?;
         let columns = columns::resolve(&setup, &self.data.catalogue())?;
         let is_weak = |column: &Column| WEAK_BASELINE_COLUMNS.contains(&column.name.as_str());
@@ -302,7 +302,7 @@ impl Planner<'_> {
         }
         self.data.training(&setup)?;
         resources::check(&resources::of(&setup, self.resources)?, self.data)?;
-        Ok(Row {
+        Ok(Experiment {
             name: name.to_owned(),
             setup,
             columns,

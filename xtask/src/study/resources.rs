@@ -53,7 +53,7 @@ pub(super) fn public_resources(workspace: &Workspace, set: &str) -> Result<Resou
     let mut files = Corpus::files(set).unwrap_or_default();
     files.extend(Resources::public_files().into_iter().map(String::from));
     workspace.fetch(&files)?;
-    Ok(Resources::fetch(&workspace.store, &|_, _, _| {})?)
+    Ok(Resources::fetch(&workspace.store, &mtqe_core::Silent)?)
 }
 
 pub(super) fn sample_resources(folder: &Path) -> Resources {

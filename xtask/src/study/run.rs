@@ -9,7 +9,7 @@ use mtqe_models::GridReport;
 use mtqe_paper::{Pipeline, Resources};
 use serde::Serialize;
 
-use super::plan::Row;
+use super::plan::Experiment;
 use super::{Data, Part, Plan, Setup, resources};
 use crate::workspace::Workspace;
 
@@ -31,7 +31,7 @@ pub struct Results {
 #[derive(Serialize)]
 pub struct Outcome {
     #[serde(flatten)]
-    pub row: Row,
+    pub row: Experiment,
     /// The columns that the model used, after selection.
     pub columns: Vec<String>,
     pub training_rows: usize,
@@ -109,9 +109,7 @@ impl Engine<'_> {
             resources: &resources,
             settings: setup.settings(),
             cache: &self.workspace.cache,
-            progress: &|stage, done, total| {
-                progress.report(&format!("{label}: {stage}"), done, total)
-            },
+            progress: &progress.under(label),
         });
         progress.finish();
         outcome
@@ -129,7 +127,7 @@ impl Engine<'_> {
         Ok(matrix.filter_columns(|column| columns.contains(column)))
     }
 
-    fn run_row(&self, row: &Row, splits: &[Part]) -> Result<Outcome> {
+    fn run_row(&self, row: &Experiment, splits: &[Part]) -> Result<Outcome> {
         self.with_pipeline(&row.name, &row.setup, |pipeline| {
             let fit = pipeline.fit(&self.features(pipeline, &row.columns)?)?;
             let (held_out, labels): (Vec<f64>, Vec<f64>) = (pipeline.training.iter())

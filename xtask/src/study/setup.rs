@@ -102,6 +102,8 @@ impl Setup {
             bleu: self.bleu,
             selection: self.selection,
             solver: self.solver,
+            // The paper learns from all its text, and a study saves no model.
+            keep_rare: true,
             seed: self.seed,
         }
     }

@@ -1,4 +1,4 @@
-use mtqe_align::{Aligner, TranslationTable, hash_word, parse_links};
+use mtqe_align::{Aligner, Silent, TranslationTable, hash_word, parse_links};
 use mtqe_store::Stored;
 use proptest::prelude::*;
 
@@ -18,11 +18,11 @@ fn split(tokens: &str) -> Vec<&str> {
 }
 
 fn aligner(corpus: &[(&str, &str)]) -> Aligner {
-    Aligner::train(corpus.iter().map(|(s, t)| (split(s), split(t))), &|_, _| {})
+    Aligner::train(corpus.iter().map(|(s, t)| (split(s), split(t))), &Silent).unwrap()
 }
 
 fn table(corpus: &[(&str, &str)]) -> TranslationTable {
-    TranslationTable::train(corpus.iter().map(|(s, t)| (split(s), split(t))), &|_, _| {})
+    TranslationTable::train(corpus.iter().map(|(s, t)| (split(s), split(t))), &Silent).unwrap()
 }
 
 #[track_caller]

@@ -1,7 +1,7 @@
 //! The reproduced WMT16 system as the `paper` kind.
 
 use mtqe_data::Store;
-use mtqe_paper::{Example, Given, PaperModel, Pipeline, Resources, Segment, Settings, Target};
+use mtqe_paper::{Given, PaperModel, Pipeline, Resources, Segment, Settings, Target, TrainingRow};
 use mtqe_store::{Cache, Stored};
 use mtqe_text::Token;
 use mtqe_words::{HeldOut, Prediction};
@@ -22,7 +22,7 @@ pub(super) fn train(
     let usable: Vec<usize> = (0..rows.len())
         .filter(|&index| by_rule(&rows[index].segment).is_none())
         .collect();
-    let segments: Vec<Segment> = usable
+    let segments: Vec<Segment<Vec<String>>> = usable
         .iter()
         .map(|&index| segment(&rows[index].segment))
         .collect();
@@ -33,8 +33,8 @@ pub(super) fn train(
             found: sources.len(),
         });
     }
-    let training: Vec<Example> = (usable.iter().enumerate())
-        .map(|(row, &index)| Example {
+    let training: Vec<TrainingRow> = (usable.iter().enumerate())
+        .map(|(row, &index)| TrainingRow {
             row,
             post_edit: rows[index].post_edit.as_deref().map(words),
             hter: rows[index].hter,
@@ -94,7 +94,7 @@ impl Paper {
         segments: &[Tokens],
         progress: Progress,
     ) -> Result<Vec<Prediction>, Error> {
-        let open: Vec<Segment> = segments
+        let open: Vec<Segment<Vec<String>>> = segments
             .iter()
             .filter(|tokens| by_rule(tokens).is_none())
             .map(segment)
@@ -129,7 +129,7 @@ fn modelled(hter: f64) -> Prediction {
     }
 }
 
-fn segment(tokens: &Tokens) -> Segment {
+fn segment(tokens: &Tokens) -> Segment<Vec<String>> {
     Segment {
         source: words(&tokens.source),
         mt: words(&tokens.mt),
@@ -140,11 +140,11 @@ fn words(tokens: &[Token]) -> Vec<String> {
     tokens.iter().map(|token| token.text.to_string()).collect()
 }
 
-fn show(progress: Progress, otherwise: Stage) -> impl Fn(&str, usize, usize) + Sync {
+fn show(progress: Progress, otherwise: Stage) -> impl Fn(mtqe_paper::Stage, usize, usize) + Sync {
     move |name, done, total| {
-        let stage = match name.split(' ').next() {
-            Some("downloading") => Stage::Downloading,
-            Some("fitting") => Stage::Fitting,
+        let stage = match name {
+            mtqe_paper::Stage::Downloading => Stage::Downloading,
+            mtqe_paper::Stage::Fitting => Stage::Fitting,
             _ => otherwise,
         };
         progress(stage, done, total);

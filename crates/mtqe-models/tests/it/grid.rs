@@ -1,7 +1,7 @@
 use std::sync::Mutex;
 
 use mtqe_eval::{Folds, rmse};
-use mtqe_models::{Error, GridSearch};
+use mtqe_models::{Error, GridSearch, Silent, Stage};
 use ndarray::Axis;
 
 use crate::{assert_close, assert_refused, problem};
@@ -32,7 +32,7 @@ fn bad_grids_are_refused() {
     for (grid, rows, expected) in cases {
         let folds = Folds::new(0..rows, 3, 0).unwrap();
         assert_refused(
-            grid.run(features.view(), &[&targets], &folds, &|_, _| ()),
+            grid.run(features.view(), &[&targets], &folds, &Silent),
             expected,
         );
     }
@@ -69,7 +69,7 @@ fn a_shared_kernel_gives_what_separate_fits_give_with_any_cache() {
             ..grid.clone()
         };
         let tuned = grid
-            .run(features.view(), &[&targets], &folds, &|_, _| ())
+            .run(features.view(), &[&targets], &folds, &Silent)
             .unwrap()
             .remove(0);
         let found: Vec<f64> = tuned
@@ -88,7 +88,7 @@ fn a_shared_kernel_gives_what_separate_fits_give_with_any_cache() {
 fn progress_rises_to_its_total() {
     let (features, targets) = problem(30, 2, 2);
     let calls = Mutex::new(Vec::new());
-    let record = |done, total| calls.lock().unwrap().push((done, total));
+    let record = |_: Stage, done, total| calls.lock().unwrap().push((done, total));
     let folds = Folds::new(0..30, 3, 0).unwrap();
     GridSearch::default()
         .run(features.view(), &[&targets, &targets], &folds, &record)
@@ -96,4 +96,18 @@ fn progress_rises_to_its_total() {
     let calls = calls.into_inner().unwrap();
     assert!(calls.is_sorted());
     assert!(calls.last().is_some_and(|(done, total)| done == total));
+}
+
+#[test]
+fn a_search_can_be_cancelled() {
+    struct Stop;
+    impl mtqe_models::Progress for Stop {
+        fn is_cancelled(&self) -> bool {
+            true
+        }
+    }
+    let (features, targets) = problem(30, 2, 2);
+    let folds = Folds::new(0..30, 3, 0).unwrap();
+    let tuned = GridSearch::default().run(features.view(), &[&targets], &folds, &Stop);
+    assert!(matches!(tuned, Err(mtqe_models::Error::Cancelled(_))));
 }

@@ -1,5 +1,5 @@
 use mtqe_eval::{Folds, mae, pearson};
-use mtqe_models::{Error, GridSearch, Regressor, Solver};
+use mtqe_models::{Error, GridSearch, Regressor, Silent, Solver};
 use mtqe_store::Stored;
 use ndarray::{Array2, s};
 use rand::{Rng, SeedableRng};
@@ -46,7 +46,7 @@ impl Rows {
             &indirect,
             &folds,
             &grid,
-            &|_, _| (),
+            &Silent,
         )
     }
 }

@@ -1,6 +1,7 @@
 //! Word alignments for text that comes with none (section 3.2.5).
 
 use mtqe_align::Aligner;
+use mtqe_core::Stage;
 use mtqe_store::Stored;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -17,9 +18,10 @@ pub(crate) struct WordAligner(Aligner);
 
 impl Analyser for WordAligner {
     type Analysis = Links;
+    const STAGE: Stage = Stage::Aligning;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error> {
-        Ok(Self(Aligner::train(corpus.all_pairs(), &|_, _| {})))
+        Ok(Self(Aligner::train(corpus.all_pairs(), &corpus.progress)?))
     }
 
     fn analyse(&self, segments: &[&Prepared]) -> Result<Vec<Links>, Error> {

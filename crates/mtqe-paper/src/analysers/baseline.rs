@@ -1,6 +1,7 @@
 //! Our own 17 baseline features (section 3.2.1), on the original tokens like the organisers'.
 
 use mtqe_align::TranslationTable;
+use mtqe_core::Stage;
 use mtqe_features::{Baseline, Frequencies};
 use mtqe_lm::{LanguageModel, NgramModel};
 use mtqe_store::Stored;
@@ -24,6 +25,7 @@ pub(crate) struct BaselineModels {
 
 impl Analyser for BaselineModels {
     type Analysis = Vec<f64>;
+    const STAGE: Stage = Stage::ModellingLanguage;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error> {
         let (english, german): (Vec<_>, Vec<_>) = corpus.training_pairs().unzip();
@@ -31,7 +33,7 @@ impl Analyser for BaselineModels {
             frequencies: Frequencies::new(&english),
             english: NgramModel::estimate(LM_ORDER, english)?,
             german: NgramModel::estimate(LM_ORDER, german)?,
-            table: TranslationTable::train(corpus.training_pairs(), &|_, _| {}),
+            table: TranslationTable::train(corpus.training_pairs(), &corpus.progress)?,
         })
     }
 

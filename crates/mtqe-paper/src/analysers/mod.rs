@@ -2,9 +2,11 @@
 
 pub(crate) mod alignment;
 pub(crate) mod baseline;
+pub(crate) mod parsing;
 pub(crate) mod translation;
 pub(crate) mod web_lm;
 
+use mtqe_core::{Progress, Stage};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::Error;
@@ -13,6 +15,9 @@ use crate::preprocess::{Prepared, Preprocessor};
 /// A model that learns from post-edits, and so reads training rows only out of fold.
 pub(crate) trait Analyser: Sized {
     type Analysis: Serialize + DeserializeOwned + Send;
+
+    /// How its work is reported.
+    const STAGE: Stage;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error>;
 
@@ -30,6 +35,7 @@ pub(crate) struct Corpus<'a> {
     pub(crate) english: &'a [Vec<String>],
     pub(crate) german: &'a [Vec<String>],
     pub(crate) preprocessor: &'a Preprocessor,
+    pub(crate) progress: Muted<'a>,
 }
 
 impl<'a> Corpus<'a> {
@@ -49,28 +55,11 @@ impl<'a> Corpus<'a> {
     }
 }
 
-/// The source's or the translation's side of a segment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub(crate) enum Side {
-    English,
-    German,
-}
+/// Passes on cancellation but no report, for work that is one step of a stage.
+pub(crate) struct Muted<'a>(pub(crate) &'a dyn Progress);
 
-impl Side {
-    pub(crate) fn pick<T>(self, english: T, german: T) -> T {
-        match self {
-            Self::English => english,
-            Self::German => german,
-        }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        self.pick("English", "German")
-    }
-
-    /// This side's preprocessed tokens, which are what the parser reads.
-    pub(crate) fn tokens<'a>(self, segments: &'a [Prepared]) -> Vec<&'a [String]> {
-        let tokens = |segment: &'a Prepared| &self.pick(&segment.source, &segment.mt).tokens[..];
-        segments.iter().map(tokens).collect()
+impl Progress for Muted<'_> {
+    fn is_cancelled(&self) -> bool {
+        self.0.is_cancelled()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use mtqe_core::Stage;
 use mtqe_features::rare_threshold;
 use mtqe_lm::{KneserNey, LanguageModel, NgramModel, SentenceScore};
 use mtqe_store::Stored;
@@ -37,6 +38,7 @@ pub(crate) struct GermanScores {
 
 impl Analyser for EnglishLm {
     type Analysis = Vec<f32>;
+    const STAGE: Stage = Stage::ModellingLanguage;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error> {
         let mut estimator = KneserNey::new(ORDER)?;
@@ -60,6 +62,7 @@ impl Analyser for EnglishLm {
 
 impl Analyser for GermanLm {
     type Analysis = GermanScores;
+    const STAGE: Stage = Stage::ModellingLanguage;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error> {
         let mut estimator = KneserNey::new(ORDER)?;

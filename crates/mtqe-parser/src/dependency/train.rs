@@ -1,5 +1,6 @@
 //! The averaged structured perceptron with early update (Collins and Roark, 2004).
 
+use mtqe_core::Cancelled;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -10,6 +11,7 @@ use super::features::{GROUPS, Rows, View, Words};
 use super::scorer::Layout;
 use super::state::{Action, States, oracle};
 use crate::Settings;
+use crate::steps::Steps;
 use crate::treebank::Treebank;
 use crate::weights::{Perceptron, Weights};
 
@@ -24,13 +26,13 @@ struct Example {
 }
 
 impl Model {
-    /// Trains on the treebank's trees with `tags` in place of its own, calling `tick` each epoch.
+    /// Trains on the treebank's trees with `tags` in place of its own. An epoch is a step.
     pub(crate) fn train(
         treebank: &Treebank,
         tags: &[Vec<u8>],
         settings: &Settings,
-        tick: &(dyn Fn() + Sync),
-    ) -> Self {
+        steps: &Steps,
+    ) -> Result<Self, Cancelled> {
         let mut examples: Vec<_> = (treebank.trees.iter().zip(tags))
             .map(|(tree, tags)| Example {
                 words: Words::new(&tree.forms, tags),
@@ -45,6 +47,7 @@ impl Model {
             examples.shuffle(&mut random);
             // One at a time: parsing several in parallel with stale weights costs accuracy.
             for example in &examples {
+                steps.proceed()?;
                 let search = Search {
                     weights: perceptron.current(),
                     layout: Layout { labels },
@@ -55,13 +58,13 @@ impl Model {
                 }
                 perceptron.finish_step();
             }
-            tick();
+            steps.finish_one()?;
         }
-        Self {
+        Ok(Self {
             labels: treebank.labels.clone(),
             beam_width: settings.beam_width,
             weights: perceptron.averaged(),
-        }
+        })
     }
 }
 

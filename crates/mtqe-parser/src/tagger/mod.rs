@@ -6,6 +6,7 @@ mod lexicon;
 
 use std::ops::Range;
 
+use mtqe_core::Cancelled;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use self::features::{Context, Token};
 use self::lexicon::Lexicon;
 use crate::Settings;
+use crate::steps::Steps;
 use crate::treebank::Treebank;
 use crate::weights::{LANES, Perceptron, Weights, best};
 
@@ -38,8 +40,8 @@ struct Example<'a> {
 }
 
 impl Tagger {
-    /// How often [`train`](Self::train) calls `tick`.
-    pub(crate) fn ticks(settings: &Settings) -> usize {
+    /// The steps that [`train`](Self::train) takes.
+    pub(crate) fn steps(settings: &Settings) -> usize {
         2 * (settings.folds + 1)
     }
 
@@ -48,8 +50,8 @@ impl Tagger {
     pub(crate) fn train(
         treebank: &Treebank,
         settings: &Settings,
-        tick: &(dyn Fn() + Sync),
-    ) -> (Self, Vec<Vec<u8>>) {
+        steps: &Steps,
+    ) -> Result<(Self, Vec<Vec<u8>>), Cancelled> {
         let trees = &treebank.trees;
         // Folds are runs of sentences, because a document repeats its rare words.
         let edge = |fold| fold * trees.len() / settings.folds;
@@ -64,18 +66,18 @@ impl Tagger {
             }));
         }
         let classes = treebank.tags.len();
-        let (draft, drafts) = jackknife(&examples, &folds, classes, settings, tick);
+        let (draft, drafts) = jackknife(&examples, &folds, classes, settings, steps)?;
         for (example, tags) in examples.iter_mut().zip(drafts) {
             example.draft = Some(tags);
         }
-        let (revision, tags) = jackknife(&examples, &folds, classes, settings, tick);
+        let (revision, tags) = jackknife(&examples, &folds, classes, settings, steps)?;
         let tagger = Self {
             tags: treebank.tags.clone(),
             lexicon: Lexicon::of(trees),
             draft,
             revision,
         };
-        (tagger, tags)
+        Ok((tagger, tags))
     }
 
     /// Each form's index into [`tags`](Self::tags).
@@ -104,23 +106,29 @@ fn jackknife(
     folds: &[Range<usize>],
     classes: usize,
     settings: &Settings,
-    tick: &(dyn Fn() + Sync),
-) -> (Weights, Vec<Vec<u8>>) {
+    steps: &Steps,
+) -> Result<(Weights, Vec<Vec<u8>>), Cancelled> {
     let train_without = |fold: &Range<usize>| {
+        steps.proceed()?;
         let others = examples[..fold.start].iter().chain(&examples[fold.end..]);
         let weights = train_pass(others.collect(), classes, settings);
-        tick();
-        weights
+        steps.finish_one().map(|()| weights)
     };
     let tag_fold = |fold: &Range<usize>| {
-        let weights = train_without(fold);
+        let weights = train_without(fold)?;
         let tag = move |e: &Example| run_pass(&weights, classes, &e.tokens, e.draft.as_deref());
-        examples[fold.clone()].iter().map(tag)
+        Ok(examples[fold.clone()].iter().map(tag).collect())
     };
-    rayon::join(
+    let (weights, tags) = rayon::join(
         || train_without(&(0..0)),
-        || folds.par_iter().flat_map_iter(tag_fold).collect(),
-    )
+        || {
+            folds
+                .par_iter()
+                .map(tag_fold)
+                .collect::<Result<Vec<Vec<_>>, Cancelled>>()
+        },
+    );
+    Ok((weights?, tags?.concat()))
 }
 
 fn train_pass(mut examples: Vec<&Example>, classes: usize, settings: &Settings) -> Weights {

@@ -1,6 +1,6 @@
 use std::sync::{LazyLock, Mutex};
 
-use mtqe_parser::{Parse, Parser, Sentence, Settings};
+use mtqe_parser::{Parse, Parser, Sentence, Settings, Silent};
 use mtqe_store::Stored;
 use proptest::prelude::*;
 
@@ -10,7 +10,7 @@ use crate::{edited, edits, seeded};
 static PARSER: LazyLock<Parser> = LazyLock::new(|| train(&treebank(200, 0)));
 
 fn train(sentences: &[Sentence]) -> Parser {
-    Parser::train(sentences, &Settings::default(), &|_, _| {}).unwrap()
+    Parser::train(sentences, &Settings::default(), &Silent).unwrap()
 }
 
 #[track_caller]
@@ -89,7 +89,7 @@ fn threads_change_neither_the_file_nor_the_parses() {
 #[test]
 fn one_sentence_trains_and_progress_counts_to_its_total() {
     let calls = Mutex::new(Vec::new());
-    let record = |done, total| calls.lock().unwrap().push((done, total));
+    let record = |_: mtqe_parser::Stage, done, total| calls.lock().unwrap().push((done, total));
     let parser = Parser::train(&treebank(1, 0), &Settings::default(), &record).unwrap();
     check_one_tree(&parser.parse(&["a", "cat", "sleeps"]), 3);
     let calls = calls.into_inner().unwrap();
@@ -120,7 +120,7 @@ fn bad_treebanks_are_refused() {
     fn check(damage: fn(&mut Vec<Sentence>), expected: &str) {
         let mut sentences = treebank(50, 0);
         damage(&mut sentences);
-        let error = Parser::train(&sentences, &Settings::default(), &|_, _| {}).unwrap_err();
+        let error = Parser::train(&sentences, &Settings::default(), &Silent).unwrap_err();
         assert!(error.to_string().contains(expected), "{error}");
     }
     check(Vec::clear, "no sentence");
@@ -145,7 +145,7 @@ fn a_setting_out_of_range_is_refused() {
         beam_width: 0,
         ..Settings::default()
     };
-    let error = Parser::train(&treebank(1, 0), &settings, &|_, _| {}).unwrap_err();
+    let error = Parser::train(&treebank(1, 0), &settings, &Silent).unwrap_err();
     let expected = "the setting `beam_width` is 0; choose a value from 1 to 256";
     assert_eq!(error.to_string(), expected);
 }

@@ -45,7 +45,8 @@ impl Lexicon {
             .iter()
             .map(|(source, target)| (words(source), words(target)));
         Self {
-            aligner: Aligner::train_hashed(hashed, &|_, _| ()),
+            aligner: Aligner::train_hashed(hashed, &mtqe_align::Silent)
+                .expect("nothing cancels it"),
             frequencies: Table::reduce(sightings.map(|key| entry(key, 0)).collect(), |group| {
                 Some(group.len().min(1 << 20) as u32)
             }),

@@ -2,13 +2,13 @@
 
 #![no_main]
 
-use mtqe_align::Aligner;
+use mtqe_align::{Aligner, Silent};
 use mtqe_fuzz::{SENTENCES, body, load, seed, token_pairs, tokens};
 
 libfuzzer_sys::fuzz_target!(init: seed("aligner", [body(&trained())]), |bytes: &[u8]| check(bytes));
 
 fn trained() -> Aligner {
-    Aligner::train(token_pairs(), &|_, _| {})
+    Aligner::train(token_pairs(), &Silent).unwrap()
 }
 
 fn check(bytes: &[u8]) {

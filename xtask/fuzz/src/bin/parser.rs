@@ -3,7 +3,7 @@
 #![no_main]
 
 use mtqe_fuzz::{TREEBANK, body, load, seed};
-use mtqe_parser::{Parser, Settings, conllu};
+use mtqe_parser::{Parser, Settings, conllu, Silent};
 
 libfuzzer_sys::fuzz_target!(init: seed("parser", [body(&trained())]), |bytes: &[u8]| check(bytes));
 
@@ -16,7 +16,7 @@ fn trained() -> Parser {
         seed: 0,
     };
     let treebank = conllu::read(TREEBANK.as_bytes()).unwrap();
-    Parser::train(&treebank, &settings, &|_, _| {}).unwrap()
+    Parser::train(&treebank, &settings, &Silent).unwrap()
 }
 
 fn check(bytes: &[u8]) {

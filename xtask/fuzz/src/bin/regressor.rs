@@ -4,7 +4,7 @@
 
 use mtqe_eval::Folds;
 use mtqe_fuzz::{body, features, load, seed};
-use mtqe_models::{GridSearch, Regressor};
+use mtqe_models::{GridSearch, Regressor, Silent};
 
 const HTER: [f64; 6] = [0.0, 10.0, 35.0, 20.0, 60.0, 90.0];
 
@@ -26,7 +26,7 @@ fn trained(indirect_targets: usize) -> Vec<u8> {
             &indirect,
             &folds,
             &grid,
-            &|_, _| {},
+            &Silent,
         )
         .unwrap(),
     )

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use mtqe_align::TranslationTable;
+use mtqe_align::{TranslationTable, Silent};
 use mtqe_fuzz::{body, load, seed, token_pairs};
 
 libfuzzer_sys::fuzz_target!(init: seed("translation_table", [body(&trained())]), |bytes: &[u8]| {
@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(init: seed("translation_table", [body(&trained())]),
 });
 
 fn trained() -> TranslationTable {
-    TranslationTable::train(token_pairs(), &|_, _| {})
+    TranslationTable::train(token_pairs(), &Silent).unwrap()
 }
 
 fn check(bytes: &[u8]) {
