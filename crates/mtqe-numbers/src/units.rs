@@ -1,0 +1,179 @@
+//! Units and currencies, and conversions between units.
+
+use std::ops::{BitAnd, BitOr};
+
+use Dimension::*;
+
+/// The units that a word or sign may stand for: "pound" is a mass or a currency, and `$` any dollar or peso.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Units(u128);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dimension {
+    Share,
+    Mass,
+    Length,
+    Area,
+    Volume,
+    Time,
+    Temperature,
+    Data,
+    Power,
+    Energy,
+    Voltage,
+    Current,
+    Charge,
+    Frequency,
+    Pressure,
+    Force,
+    Torque,
+    Amount,
+    Activity,
+    Money,
+}
+
+/// Each unit's name in the word lists, and its size in the first unit of its dimension. Zero is no fixed size.
+#[rustfmt::skip]
+const TABLE: &[(Dimension, &[(&str, f64)])] = &[
+    (Share, &[("percent", 1.0), ("permille", 0.1), ("ppm", 1e-4)]),
+    (Mass, &[("g", 1.0), ("ng", 1e-9), ("ug", 1e-6), ("mg", 1e-3), ("kg", 1e3), ("t", 1e6), ("oz", 28.35), ("lb", 453.6)]),
+    (Length, &[("m", 1.0), ("nm", 1e-9), ("um", 1e-6), ("mm", 1e-3), ("cm", 1e-2), ("km", 1e3), ("inch", 0.0254), ("ft", 0.3048), ("yd", 0.9144), ("mile", 1609.3)]),
+    (Area, &[("m2", 1.0), ("cm2", 1e-4), ("km2", 1e6), ("ha", 1e4), ("acre", 4046.9), ("ft2", 0.0929), ("mile2", 2.59e6)]),
+    (Volume, &[("l", 1.0), ("ul", 1e-6), ("ml", 1e-3), ("cl", 1e-2), ("dl", 0.1), ("m3", 1e3), ("gal", 3.785), ("floz", 0.02957), ("tsp", 0.005), ("tbsp", 0.015)]),
+    (Time, &[("s", 1.0), ("ms", 1e-3), ("min", 60.0), ("h", 3600.0), ("day", 86_400.0), ("week", 604_800.0), ("month", 2_629_800.0), ("year", 31_557_600.0)]),
+    (Temperature, &[("celsius", 1.0), ("fahrenheit", 5.0 / 9.0)]),
+    (Data, &[("byte", 1.0), ("kB", 1e3), ("MB", 1e6), ("GB", 1e9), ("TB", 1e12), ("bit", 0.125), ("kbit", 125.0), ("Mbit", 1.25e5), ("Gbit", 1.25e8)]),
+    (Power, &[("W", 1.0), ("mW", 1e-3), ("kW", 1e3), ("MW", 1e6), ("GW", 1e9), ("hp", 740.0)]),
+    (Energy, &[("kJ", 1.0), ("kcal", 4.184), ("Wh", 3.6), ("kWh", 3.6e3), ("MWh", 3.6e6)]),
+    (Voltage, &[("V", 1.0), ("mV", 1e-3), ("kV", 1e3)]),
+    (Current, &[("A", 1.0), ("mA", 1e-3)]),
+    (Charge, &[("Ah", 1.0), ("mAh", 1e-3)]),
+    (Frequency, &[("Hz", 1.0), ("kHz", 1e3), ("MHz", 1e6), ("GHz", 1e9)]),
+    (Pressure, &[("Pa", 1.0), ("hPa", 100.0), ("kPa", 1e3), ("MPa", 1e6), ("bar", 1e5), ("psi", 6894.8), ("mmHg", 133.3)]),
+    (Force, &[("N", 1.0), ("kN", 1e3)]),
+    (Torque, &[("Nm", 1.0), ("Ncm", 0.01), ("kNm", 1e3), ("lbft", 1.356)]),
+    (Amount, &[("mol", 1.0), ("mmol", 1e-3), ("umol", 1e-6)]),
+    (Activity, &[("IU", 1.0)]),
+    (Money, &[
+        ("USD", 0.0), ("CAD", 0.0), ("AUD", 0.0), ("dollar", 0.0), ("peso", 0.0), ("EUR", 0.0), ("GBP", 0.0), ("JPY", 0.0),
+        ("CNY", 0.0), ("KRW", 0.0), ("INR", 0.0), ("RUB", 0.0), ("UAH", 0.0), ("CHF", 0.0), ("SEK", 0.0), ("NOK", 0.0),
+        ("DKK", 0.0), ("CZK", 0.0), ("PLN", 0.0), ("HUF", 0.0), ("RON", 0.0), ("BGN", 0.0), ("TRY", 0.0), ("BRL", 0.0),
+        ("ILS", 0.0), ("THB", 0.0), ("VND", 0.0), ("IDR", 0.0),
+    ]),
+];
+
+/// Names in the word lists for several units.
+const FAMILIES: &[(&str, &[&str])] = &[
+    ("dollars", &["USD", "CAD", "AUD", "dollar"]),
+    ("crowns", &["SEK", "NOK", "DKK", "CZK"]),
+    ("degrees", &["celsius", "fahrenheit"]),
+    ("pounds", &["GBP", "lb"]),
+];
+
+const FAHRENHEIT_AT_FREEZING: f64 = 32.0;
+/// How far off a conversion may be where the factor is round. It lets 1,024 MB be 1 GB.
+const EXACT_TOLERANCE: f64 = 0.025;
+/// How far off it may be otherwise. It lets 30 yards be 25 metres, and two weeks 15 days.
+const ROUNDED_TOLERANCE: f64 = 0.1;
+
+impl Units {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const PERCENT: Self = Self::of(Share);
+    pub(crate) const MONEY: Self = Self::of(Money);
+    pub(crate) const TIME: Self = Self::of(Time);
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        if let Some((_, members)) = FAMILIES.iter().find(|family| family.0 == name) {
+            return members
+                .iter()
+                .try_fold(Self::NONE, |all, one| Some(all | Self::named(one)?));
+        }
+        all()
+            .position(|unit| unit.1 == name)
+            .map(|bit| Self(1 << bit))
+    }
+
+    pub(crate) fn is_some(self) -> bool {
+        self != Self::NONE
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        (self & other).is_some()
+    }
+
+    /// Whether both are known, and cannot be the same.
+    pub(crate) fn contradicts(self, other: Self) -> bool {
+        self.is_some() && other.is_some() && !self.meets(other)
+    }
+
+    /// Whether `value` of these units is `other_value` of other units, but for rounding.
+    pub(crate) fn converts(self, value: f64, other: Self, other_value: f64) -> bool {
+        let is_right = |(dimension, size): (Dimension, f64),
+                        (other_dimension, other_size): (Dimension, f64)| {
+            let factor = size / other_size;
+            if dimension != other_dimension || dimension == Money || size == other_size {
+                return false;
+            }
+            if dimension == Temperature {
+                let (celsius, fahrenheit) = if factor > 1.0 {
+                    (value, other_value)
+                } else {
+                    (other_value, value)
+                };
+                let is_near = |degrees: f64| (degrees * 5.0 / 9.0 - celsius).abs() <= 1.0;
+                // A difference of temperatures converts without the offset.
+                return is_near(fahrenheit - FAHRENHEIT_AT_FREEZING) || is_near(fahrenheit);
+            }
+            let is_metric = (factor.log10() - factor.log10().round()).abs() < 1e-9;
+            let tolerance = match dimension {
+                Data => EXACT_TOLERANCE,
+                _ if is_metric => 1e-9,
+                Time if size.min(other_size) < 86_400.0 => 1e-9,
+                _ => ROUNDED_TOLERANCE,
+            };
+            (value * factor / other_value - 1.0).abs() <= tolerance
+        };
+        !self.meets(other)
+            && self
+                .sizes()
+                .any(|one| other.sizes().any(|two| is_right(one, two)))
+    }
+
+    fn sizes(self) -> impl Iterator<Item = (Dimension, f64)> {
+        let held = all()
+            .enumerate()
+            .filter(move |(bit, _)| self.0 >> bit & 1 == 1);
+        held.map(|(_, (dimension, _, size))| (dimension, size))
+    }
+
+    const fn of(dimension: Dimension) -> Self {
+        let (mut row, mut first) = (0, 0);
+        while TABLE[row].0 as u8 != dimension as u8 {
+            first += TABLE[row].1.len();
+            row += 1;
+        }
+        assert!(first + TABLE[row].1.len() <= u128::BITS as usize);
+        Self(((1 << TABLE[row].1.len()) - 1) << first)
+    }
+}
+
+fn all() -> impl Iterator<Item = (Dimension, &'static str, f64)> {
+    (TABLE.iter())
+        .flat_map(|(dimension, units)| units.iter().map(|&(name, size)| (*dimension, name, size)))
+}
+
+impl BitOr for Units {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Units {
+    type Output = Self;
+
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
