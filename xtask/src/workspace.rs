@@ -1,15 +1,12 @@
 //! What every command shares: the data store, the stage cache and the checkout.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, anyhow};
 use mtqe_data::Store;
 use mtqe_store::Cache;
-use sha2::{Digest, Sha256};
 
 use crate::progress::Progress;
 
@@ -50,10 +47,7 @@ impl Workspace {
     /// Verified copies of files of the manifest, such as `ud/en_ewt-ud-dev.conllu`.
     pub fn fetch(&self, names: &[impl AsRef<str>]) -> Result<Vec<PathBuf>> {
         let names: Vec<&str> = names.iter().map(AsRef::as_ref).collect();
-        let show = |name: &str, done, total| {
-            let stage = format!("downloading {name}");
-            self.progress.report(&stage, done as usize, total as usize);
-        };
+        let show = |_, done, total| self.progress.report("downloading", done, total);
         let paths = self.store.fetch(&names, &show).map_err(|error| {
             anyhow!(
                 "{error}\nTo try the pipeline with no data, run `cargo xtask reproduce --sample`."
@@ -91,18 +85,10 @@ impl Workspace {
         if self.checksums().contains_key(&name) {
             return Ok(());
         }
-        let mut file = BufReader::new(File::open(path).with_context(|| name.clone())?);
-        let mut hasher = Sha256::new();
-        while let chunk @ [_, ..] = file.fill_buf()? {
-            hasher.update(chunk);
-            let length = chunk.len();
-            file.consume(length);
-        }
-        let digits = hasher
-            .finalize()
-            .into_iter()
-            .map(|byte| format!("{byte:02x}"));
-        self.record(&name, &digits.collect::<String>());
+        self.record(
+            &name,
+            &mtqe_data::sha256(path).with_context(|| name.clone())?,
+        );
         Ok(())
     }
 

@@ -1,12 +1,21 @@
 //! Telling whether bytes are the expected ones.
 
-use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io;
 use std::path::Path;
 
 use ring::digest::{Context, SHA1_FOR_LEGACY_USE_ONLY, SHA256};
 
 use crate::Failure;
+
+/// The SHA-256 of a file of any size, in lower-case hexadecimal.
+pub fn sha256(path: impl AsRef<Path>) -> io::Result<String> {
+    let mut digest = Context::new(&SHA256);
+    mtqe_store::read_chunks(path, |chunk| {
+        digest.update(chunk);
+        io::Result::Ok(())
+    })?;
+    Ok(hexadecimal(digest))
+}
 
 /// What is known of a file before it arrives.
 #[derive(Clone, Copy, Debug)]
@@ -36,9 +45,11 @@ impl<'a> Expected<'a> {
 
     pub(crate) fn verify_file(self, path: &Path) -> Result<(), Failure> {
         let mut verifier = self.verifier();
-        File::open(path)
-            .and_then(|file| io::copy(&mut BufReader::with_capacity(1 << 16, file), &mut verifier))
-            .map_err(Failure::Unreadable)?;
+        mtqe_store::read_chunks(path, |chunk| {
+            verifier.update(chunk);
+            Ok(())
+        })
+        .map_err(Failure::Unreadable)?;
         verifier.finish()
     }
 }
@@ -72,12 +83,7 @@ impl Verifier<'_> {
         let Some(digest) = self.digest else {
             return Ok(());
         };
-        let digest = digest.finish();
-        let found: String = digest
-            .as_ref()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let found = hexadecimal(digest);
         if found.eq_ignore_ascii_case(self.expected.checksum) {
             return Ok(());
         }
@@ -86,13 +92,8 @@ impl Verifier<'_> {
     }
 }
 
-impl Write for Verifier<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+fn hexadecimal(digest: Context) -> String {
+    let digest = digest.finish();
+    let digits = digest.as_ref().iter().map(|byte| format!("{byte:02x}"));
+    digits.collect()
 }

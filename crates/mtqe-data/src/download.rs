@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use mtqe_core::{Progress, Stage};
 use mtqe_store::AtomicFile;
 use ureq::http::{Response, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
@@ -67,7 +68,7 @@ impl Downloader {
         source: Source,
         expected: Expected,
         destination: &Path,
-        progress: &dyn Fn(u64, u64),
+        progress: &dyn Progress,
     ) -> Result<(), Failure> {
         let mut draft: Option<Draft> = None;
         with_retries(|| {
@@ -104,10 +105,11 @@ impl<'a> Draft<'a> {
     }
 
     /// Stops early once the file is too long, so that an endless answer cannot fill the disk.
-    fn append(&mut self, mut body: impl Read, progress: &dyn Fn(u64, u64)) -> Result<(), Failure> {
+    fn append(&mut self, mut body: impl Read, progress: &dyn Progress) -> Result<(), Failure> {
         let mut buffer = vec![0; 1 << 16];
         while self.size.is_none_or(|size| self.verifier.seen <= size) {
-            progress(self.verifier.seen, self.size.unwrap_or(0));
+            let size = self.size.unwrap_or(0) as usize;
+            progress.step(Stage::Downloading, self.verifier.seen as usize, size)?;
             let bytes = match body.read(&mut buffer) {
                 Ok(0) => break,
                 Ok(count) => &buffer[..count],

@@ -4,6 +4,8 @@ use std::fmt::Write;
 use std::io;
 use std::path::PathBuf;
 
+use mtqe_core::{Cancelled, Fault};
+
 use crate::Resource;
 
 /// Why [`Store::fetch`](crate::Store::fetch) or [`Hub::file`](crate::Hub::file) failed.
@@ -51,6 +53,55 @@ pub enum Error {
         /// What went wrong.
         failure: Failure,
     },
+    /// A string names no model.
+    #[error(
+        "`{0}` is neither a folder nor a pinned model; give a folder, `owner/name@commit` from \
+         the Hugging Face hub, or one of t5-small, t5-base and flan-t5-small"
+    )]
+    UnknownModel(String),
+    /// A model's folder lacks a file.
+    #[error(
+        "{} does not exist; a model's folder holds config.json, tokenizer.json and \
+         model.safetensors (one file, not shards), as the transformers library saves them",
+        .0.display()
+    )]
+    NotInFolder(PathBuf),
+    /// A model's file cannot be read.
+    #[error("cannot read {}: {cause}", path.display())]
+    Read {
+        /// The file.
+        path: PathBuf,
+        /// What the operating system said.
+        cause: io::Error,
+    },
+    /// The caller's [`Progress`](crate::Progress) stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl Error {
+    /// What the error comes from.
+    pub fn fault(&self) -> Fault {
+        match self {
+            Self::Missing { files, .. } => {
+                let failure = files.iter().find_map(|file| file.download.as_ref());
+                failure.map_or(Fault::Network, Failure::fault)
+            }
+            Self::Hub { failure, .. } => failure.fault(),
+            Self::Cancelled(_) => Fault::Cancelled,
+            _ => Fault::Input,
+        }
+    }
+
+    pub(crate) fn reading(path: &std::path::Path) -> impl Fn(io::Error) -> Self {
+        |cause| match cause.kind() {
+            io::ErrorKind::NotFound => Self::NotInFolder(path.to_owned()),
+            _ => Self::Read {
+                path: path.to_owned(),
+                cause,
+            },
+        }
+    }
 }
 
 /// A resource with no good copy, and what was tried.
@@ -107,9 +158,21 @@ pub enum Failure {
         /// The operating system's reason.
         cause: io::Error,
     },
+    /// The caller's [`Progress`](crate::Progress) stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }
 
 impl Failure {
+    fn fault(&self) -> Fault {
+        match self {
+            Self::Status(401 | 403 | 404) => Fault::Input,
+            Self::Unreadable(_) | Self::Unwritable { .. } => Fault::Storage,
+            Self::Cancelled(_) => Fault::Cancelled,
+            _ => Fault::Network,
+        }
+    }
+
     /// Whether other files on the same host would fail too.
     pub(crate) fn is_outage(&self) -> bool {
         matches!(self, Self::Unreachable(_) | Self::Status(429 | 500..))

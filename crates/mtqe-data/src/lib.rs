@@ -6,13 +6,16 @@ mod environment;
 mod error;
 mod hub;
 mod manifest;
+mod model;
+mod source;
 mod store;
 
+pub use checksum::sha256;
 pub use environment::cache_dir;
 pub use error::{Error, Failure, MissingFile};
 pub use hub::Hub;
 pub use manifest::{Resource, resources};
+pub use model::ModelFiles;
+pub use mtqe_core::{Cancelled, Fault, Progress, Silent, Stage};
+pub use source::ModelSource;
 pub use store::Store;
-
-/// Receives a file's name, the bytes downloaded so far, and its size (0 if that is unknown).
-pub type Progress<'a> = &'a (dyn Fn(&str, u64, u64) + Sync);

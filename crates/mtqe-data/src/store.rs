@@ -34,6 +34,15 @@ impl Store {
         }
     }
 
+    /// Downloads into `folder`.
+    #[must_use]
+    pub fn with_cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self {
+            cache: folder.into(),
+            ..self
+        }
+    }
+
     /// Looks in `folder` before downloading. It need not exist, and is never written.
     #[must_use]
     pub fn with_mirror(self, folder: impl Into<PathBuf>) -> Self {
@@ -53,7 +62,7 @@ impl Store {
     ///
     /// One [`Error::Missing`] lists every file that could not be had. A host that proves
     /// unreachable is not asked for the remaining files.
-    pub fn fetch(&self, names: &[&str], progress: Progress) -> Result<Vec<PathBuf>, Error> {
+    pub fn fetch(&self, names: &[&str], progress: &dyn Progress) -> Result<Vec<PathBuf>, Error> {
         let wanted: Vec<_> = names
             .iter()
             .map(|name| self.resource(name))
@@ -66,6 +75,7 @@ impl Store {
                 Ok(path) => paths.push(path),
                 Err(missing) => files.push(*missing),
             }
+            progress.proceed()?;
         }
         if files.is_empty() {
             return Ok(paths);
@@ -88,7 +98,7 @@ impl Store {
         resource: Resource,
         downloader: &Downloader,
         unreachable: &mut HashSet<&'static str>,
-        progress: Progress,
+        progress: &dyn Progress,
     ) -> Result<PathBuf, Box<MissingFile>> {
         let expected = Expected {
             bytes: Some(resource.bytes),
@@ -115,8 +125,7 @@ impl Store {
                 url: resource.url,
                 token: None,
             };
-            let report = |done, total| progress(resource.name, done, total);
-            let Err(failure) = downloader.save(source, expected, &path, &report) else {
+            let Err(failure) = downloader.save(source, expected, &path, progress) else {
                 return Ok(path);
             };
             if failure.is_outage() {

@@ -45,7 +45,7 @@ pub enum Error {
     },
     /// A string is neither a file nor a model.
     #[error("there is no file of translations by that name, and {0}")]
-    UnknownTranslator(mtqe_translate::Error),
+    UnknownTranslator(mtqe_data::Error),
     /// The caller stopped the work.
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
@@ -82,9 +82,9 @@ impl Error {
             Self::Cancelled(_) | Self::Regression(mtqe_models::Error::Cancelled(_)) => {
                 Fault::Cancelled
             }
-            Self::Data(_)
-            | Self::Translate(mtqe_translate::Error::Download(_))
-            | Self::Lm(mtqe_lm::Error::Remote { .. }) => Fault::Network,
+            Self::Data(error) => error.fault(),
+            Self::Translate(error) => error.fault(),
+            Self::Lm(mtqe_lm::Error::Remote { .. }) => Fault::Network,
             Self::Store(_) => Fault::Storage,
             Self::TrainingRow(_)
             | Self::Rows { .. }
@@ -97,8 +97,7 @@ impl Error {
             | Self::Folds(_)
             | Self::Features(_)
             | Self::Lm(_)
-            | Self::Regression(_)
-            | Self::Translate(_) => Fault::Input,
+            | Self::Regression(_) => Fault::Input,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use mtqe_core::{Progress, Stage};
+use mtqe_core::Progress;
 use mtqe_data::Store;
 use mtqe_store::Fingerprint;
 use mtqe_translate::ModelSource;
@@ -52,11 +52,8 @@ impl Resources {
     /// The public resources, from the cache, the mirror or the network. The T5 models are fetched
     /// when they are first needed.
     pub fn fetch(store: &Store, progress: &dyn Progress) -> Result<Self, Error> {
-        let show = |_: &str, done, total| {
-            progress.report(Stage::Downloading, done as usize, total as usize);
-        };
         let names = Self::public_files();
-        let paths = store.fetch(&names, &show)?;
+        let paths = store.fetch(&names, progress)?;
         let language = |treebanks: &[&str], extension: &str| {
             let pick = |keep: &dyn Fn(&str) -> bool| {
                 let picked = names.iter().zip(&paths).filter(|(name, _)| keep(name));

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -113,16 +111,12 @@ impl Fingerprint {
     /// Hashes the content of a file of any size.
     pub fn of_file(path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut hasher = Xxh3::new();
-        let mut read = || -> io::Result<Self> {
-            let mut file = BufReader::with_capacity(1 << 16, File::open(&path)?);
-            while let chunk @ [_, ..] = file.fill_buf()? {
-                hasher.update(chunk);
-                let length = chunk.len();
-                file.consume(length);
-            }
-            Ok(Self(hasher.digest128()))
+        let hash = |chunk: &[u8]| {
+            hasher.update(chunk);
+            Ok(())
         };
-        read().map_err(|error| Error::from(error).in_file(path.as_ref()))
+        crate::read_chunks(&path, hash).map_err(|error: Error| error.in_file(path.as_ref()))?;
+        Ok(Self(hasher.digest128()))
     }
 }
 

@@ -4,7 +4,7 @@
 mod random_model;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
-use mtqe_translate::{ScoreOptions, Translator};
+use mtqe_translate::{ScoreOptions, Silent, Translator};
 use random_model::{RandomModel, on_threads, sentence};
 
 fn main() {
@@ -28,12 +28,12 @@ fn measure(criterion: &mut Criterion) {
         let pairs: Vec<_> = sources.iter().map(|&text| (text, text)).collect();
         group.throughput(Throughput::Elements(count as u64));
         group.bench_function(BenchmarkId::new("translate", count), |bencher| {
-            bencher.iter(|| model.translate(&sources, &|_, _| {}).unwrap());
+            bencher.iter(|| model.translate(&sources, &Silent).unwrap());
         });
         group.bench_function(BenchmarkId::new("score", count), |bencher| {
             bencher.iter(|| {
                 model
-                    .score(&pairs, &ScoreOptions::default(), &|_, _| {})
+                    .score(&pairs, &ScoreOptions::default(), &Silent)
                     .unwrap()
             });
         });

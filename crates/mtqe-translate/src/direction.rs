@@ -1,5 +1,6 @@
 //! The language pairs that T5 has a prompt for.
 
+use mtqe_language::{Language, LanguagePair};
 use serde::{Deserialize, Serialize};
 
 /// What to translate from and into.
@@ -16,6 +17,13 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// The direction of a pair, if T5 has a prompt for it. Regions do not matter.
+    pub fn of(pair: &LanguagePair) -> Option<Self> {
+        let is_latin = |language: &Language| language.script().is_none_or(|name| name == "Latn");
+        Self::between(pair.source().code(), pair.target().code())
+            .filter(|_| is_latin(pair.source()) && is_latin(pair.target()))
+    }
+
     /// The direction between two lower-case ISO 639-1 codes, if T5 has a prompt for it.
     pub fn between(source: &str, target: &str) -> Option<Self> {
         match (source, target) {

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use mtqe_core::{Cancelled, Fault};
+
 /// A failure to load a translator or to use one.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -36,19 +38,6 @@ pub enum Error {
         /// Sentences to translate.
         sentences: usize,
     },
-    /// A string names no model.
-    #[error(
-        "`{0}` is neither a folder nor a pinned model; give a folder, `owner/name@commit` from \
-         the Hugging Face hub, or one of t5-small, t5-base and flan-t5-small"
-    )]
-    UnknownModel(String),
-    /// A model's folder lacks a file.
-    #[error(
-        "{} does not exist; a model's folder holds config.json, tokenizer.json and \
-         model.safetensors (one file, not shards), as the transformers library saves them",
-        .0.display()
-    )]
-    MissingFile(PathBuf),
     /// One of a model's files is damaged, or belongs to another kind of model.
     #[error(
         "{} is not part of a usable T5 model: {problem}. If the file is damaged, delete it and \
@@ -61,7 +50,7 @@ pub enum Error {
         /// What is wrong with it.
         problem: String,
     },
-    /// A model's file is neither cached nor to be had from the hub.
+    /// A model's files cannot be found, downloaded or verified.
     #[cfg(feature = "t5")]
     #[error(transparent)]
     Download(#[from] mtqe_data::Error),
@@ -92,9 +81,22 @@ pub enum Error {
         /// Layers in the decoder.
         layers: usize,
     },
+    /// The caller's [`Progress`](crate::Progress) stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }
 
 impl Error {
+    /// What the error comes from.
+    pub fn fault(&self) -> Fault {
+        match self {
+            #[cfg(feature = "t5")]
+            Self::Download(error) => error.fault(),
+            Self::Cancelled(_) => Fault::Cancelled,
+            _ => Fault::Input,
+        }
+    }
+
     pub(crate) fn reading(path: &Path) -> impl Fn(io::Error) -> Self {
         |cause| Self::Read {
             path: path.to_owned(),

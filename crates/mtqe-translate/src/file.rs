@@ -6,7 +6,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::{Error, Progress, Translator};
+use crate::{Error, Progress, Stage, Translator};
 
 /// A translator that answers with the lines of a file: line *n* translates sentence *n*.
 ///
@@ -47,7 +47,7 @@ impl TranslationFile {
 }
 
 impl Translator for TranslationFile {
-    fn translate(&self, sentences: &[&str], progress: Progress) -> Result<Vec<String>, Error> {
+    fn translate(&self, sentences: &[&str], progress: &dyn Progress) -> Result<Vec<String>, Error> {
         let rest = self.lines.get(sentences.len()..);
         if !rest.is_some_and(|rest| rest.iter().all(String::is_empty)) {
             return Err(Error::RowCount {
@@ -56,7 +56,7 @@ impl Translator for TranslationFile {
                 sentences: sentences.len(),
             });
         }
-        progress(sentences.len(), sentences.len());
+        progress.step(Stage::Translating, sentences.len(), sentences.len())?;
         Ok(self.lines[..sentences.len()].to_vec())
     }
 

@@ -26,9 +26,12 @@ impl Reader for T5 {
                 layers: vec![self.layers().div_ceil(2)],
                 ..ScoreOptions::default()
             };
-            self.score_with(&pairs, &options, &|_, _| (), |index, scored| {
-                reading(&scored, &texts[index].1.ranges)
-            })
+            self.score_with(
+                &pairs,
+                &options,
+                &mtqe_translate::Silent,
+                |index, scored| reading(&scored, &texts[index].1.ranges),
+            )
         };
         read().map_err(|error| Error::Reader(error.into()))
     }

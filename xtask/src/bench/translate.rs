@@ -1,7 +1,7 @@
 //! t5-small beside CTranslate2 in int8, from raw text to result, on WMT16 dev.
 
 use anyhow::Result;
-use mtqe_translate::{Direction, ModelSource, ScoreOptions, T5, Translator};
+use mtqe_translate::{Direction, ModelSource, ScoreOptions, Silent, Stage, T5, Translator};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -33,11 +33,9 @@ fn race(workspace: &Workspace, is_forced: bool) -> Result<Race> {
     let dev = Corpus::load(workspace, "wmt16")?.dev;
     let (sources, targets) = (detokenized(&dev.src), detokenized(&dev.mt));
     let source = ModelSource::t5_small();
-    let model = T5::load(
-        &source,
-        DIRECTION,
-        &workspace.progress.stage("timing t5-small"),
-    )?;
+    let model = T5::load(&source, DIRECTION, &|stage: Stage, done, total| {
+        workspace.progress.report(&stage.to_string(), done, total)
+    })?;
     let threads = rayon::current_num_threads();
     let mut request = request("rival", &source, DIRECTION, &sources)?;
     request["threads"] = json!(threads);
@@ -51,11 +49,13 @@ fn race(workspace: &Workspace, is_forced: bool) -> Result<Race> {
             .zip(targets.iter().map(String::as_str))
             .collect();
         let options = ScoreOptions::default();
-        best_seconds(RUNS, threads, || {
-            Ok(model.score(&pairs, &options, &|_, _| {})?)
-        })?
+        best_seconds(
+            RUNS,
+            threads,
+            || Ok(model.score(&pairs, &options, &Silent)?),
+        )?
     } else {
-        best_seconds(RUNS, threads, || Ok(model.translate(&texts, &|_, _| {})?))?
+        best_seconds(RUNS, threads, || Ok(model.translate(&texts, &Silent)?))?
     };
     let rival: Rival = peers::ask("translate", &request)?;
     let rows = sources.len();

@@ -60,7 +60,7 @@ fn compare(
     (source, direction): (ModelSource, Direction),
     [sources, targets, references]: [&[String]; 3],
 ) -> Result<()> {
-    let progress = checks.workspace.progress.stage(name);
+    let progress = |_, done, total| checks.workspace.progress.report(name, done, total);
     let model = T5::load(&source, direction, &progress)?;
     let texts: Vec<&str> = sources.iter().map(String::as_str).collect();
     let pairs: Vec<_> = (texts.iter().copied())

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use mtqe_paper::{Language, Resources, Translations};
 use mtqe_parser::conllu;
 use mtqe_store::Fingerprint;
-use mtqe_translate::{ModelSource, TranslationFile, Translator};
+use mtqe_translate::{ModelSource, Silent, TranslationFile, Translator};
 use serde::Serialize;
 
 use super::{Data, Overrides, Plan, Setup};
@@ -111,7 +111,7 @@ pub(super) fn check(resources: &Resources, data: &Data) -> Result<()> {
         }
     }
     for path in translation_files(resources) {
-        TranslationFile::open(path)?.translate(&vec![""; data.segments.len()], &|_, _| {})?;
+        TranslationFile::open(path)?.translate(&vec![""; data.segments.len()], &Silent)?;
     }
     Ok(())
 }

@@ -53,6 +53,15 @@ impl Hub {
         }
     }
 
+    /// Keeps the models in `folder`.
+    #[must_use]
+    pub fn with_cache(self, folder: impl Into<PathBuf>) -> Self {
+        Self {
+            cache: folder.into(),
+            ..self
+        }
+    }
+
     /// Uses another hub, such as a company's mirror.
     #[must_use]
     pub fn with_endpoint(self, url: &str) -> Self {
@@ -86,7 +95,7 @@ impl Hub {
         repo: &str,
         revision: &str,
         filename: &str,
-        progress: Progress,
+        progress: &dyn Progress,
     ) -> Result<PathBuf, Error> {
         check_name("repository", repo, "google-t5/t5-small")?;
         check_name("revision", revision, "main")?;
@@ -110,6 +119,7 @@ impl Hub {
             ) {
                 (Ok(path), _) => Ok(path),
                 (Err(failure), Some(path)) if failure.is_outage() => Ok(path),
+                (Err(Failure::Cancelled(cancelled)), _) => Err(cancelled.into()),
                 (Err(failure), _) => Err(Error::Hub { url, failure }),
             },
         }
@@ -121,7 +131,7 @@ impl Hub {
         url: &str,
         revision: &str,
         filename: &str,
-        progress: Progress,
+        progress: &dyn Progress,
     ) -> Result<PathBuf, Failure> {
         let downloader = Downloader::new();
         let metadata = Metadata::request(&downloader, self.source(url))?;
@@ -138,8 +148,7 @@ impl Hub {
             };
             let blob = folder.blob(&metadata.etag);
             if expected.verify_file(&blob).is_err() {
-                let report = |done, total| progress(filename, done, total);
-                downloader.save(self.source(&metadata.location), expected, &blob, &report)?;
+                downloader.save(self.source(&metadata.location), expected, &blob, progress)?;
             }
             folder.link(&metadata.etag, &metadata.commit, filename)?;
         }

@@ -1,10 +1,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use mtqe_data::{Error, Hub};
+use mtqe_data::{Error, Hub, Silent};
 
 use crate::server::{Server, head, redirect, reply};
-use crate::{CONTENT, SHA256, files_in, quiet};
+use crate::{CONTENT, SHA256, files_in};
 
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 const GIT_OBJECT: &str = "3b18e512dba79e4c8300dd08aeb37f8e728b8dad";
@@ -21,7 +21,7 @@ fn fetch(server: &Server, cache: &Path, revision: &str) -> Result<PathBuf, Error
     let hub = Hub::new(cache)
         .with_endpoint(&server.url)
         .with_token("secret");
-    hub.file("owner/model", revision, "onnx/weights.bin", &quiet)
+    hub.file("owner/model", revision, "onnx/weights.bin", &Silent)
 }
 
 #[track_caller]
@@ -109,7 +109,7 @@ fn a_branch_is_looked_up_and_survives_an_outage() {
     let offline = Hub::new(cache.path())
         .with_endpoint(&server.url)
         .with_offline(true);
-    let file = |name| offline.file("owner/model", "main", name, &quiet);
+    let file = |name| offline.file("owner/model", "main", name, &Silent);
     assert_eq!(file("onnx/weights.bin").unwrap(), paths[0]);
     assert!(matches!(file("config.json"), Err(Error::Offline { .. })));
     assert_eq!(server.requests().len(), 4);
@@ -140,7 +140,7 @@ fn names_cannot_leave_the_cache() {
     let hub = Hub::new("unused").with_offline(true);
     for name in ["", "..", "a/../b", "/etc", "a\\b", "a?b", "C:"] {
         for [repo, revision, file] in [[name, "main", "f"], ["m", name, "f"], ["m", "main", name]] {
-            let result = hub.file(repo, revision, file, &quiet);
+            let result = hub.file(repo, revision, file, &Silent);
             assert!(matches!(result, Err(Error::InvalidName { .. })), "{name}");
         }
     }

@@ -2,12 +2,11 @@
 
 mod hub;
 mod server;
+mod source;
 mod store;
 
 const CONTENT: &str = "hello world\n";
 const SHA256: &str = "a948904f2f0f479b8f8197694b30184b0d2ed1c1cd2a1ec0fb85d299a192a447";
-
-fn quiet(_: &str, _: u64, _: u64) {}
 
 /// Every file under `folder`, drafts included.
 fn files_in(folder: &std::path::Path) -> usize {

@@ -3,10 +3,10 @@ use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
 
-use mtqe_data::{Error, Resource, Store, resources};
+use mtqe_data::{Error, Resource, Silent, Stage, Store, resources};
 
 use crate::server::{Server, head, redirect, reply};
-use crate::{CONTENT, SHA256, files_in, quiet};
+use crate::{CONTENT, SHA256, files_in};
 
 const NAMES: [&str; 3] = ["set/a.txt", "set/b.txt", "set/c.txt"];
 
@@ -29,7 +29,7 @@ fn check(replies: &[String], expected: Result<(), &str>) -> Vec<String> {
         tempfile::tempdir().unwrap(),
     );
     match (
-        store(&server, cache.path()).fetch(&NAMES[..1], &quiet),
+        store(&server, cache.path()).fetch(&NAMES[..1], &Silent),
         expected,
     ) {
         (Ok(paths), Ok(())) => assert_eq!(fs::read_to_string(&paths[0]).unwrap(), CONTENT),
@@ -47,7 +47,7 @@ fn cut() -> String {
 
 #[test]
 fn no_names_need_no_files() {
-    assert!(Store::new("unused").fetch(&[], &quiet).unwrap().is_empty());
+    assert!(Store::new("unused").fetch(&[], &Silent).unwrap().is_empty());
 }
 
 #[test]
@@ -82,8 +82,8 @@ fn the_cache_comes_first_then_the_mirror_and_both_are_verified() {
     let fetch = |in_cache: &str, in_mirror: &str| {
         mtqe_store::write_atomic(&cached, in_cache).unwrap();
         mtqe_store::write_atomic(&mirrored, in_mirror).unwrap();
-        let record = |name: &str, done, total| {
-            reports.lock().unwrap().push((name.to_owned(), done, total));
+        let record = |stage, done, total| {
+            reports.lock().unwrap().push((stage, done, total));
         };
         store
             .fetch(&NAMES[..1], &record)
@@ -97,7 +97,7 @@ fn the_cache_comes_first_then_the_mirror_and_both_are_verified() {
     assert_eq!(fs::read_to_string(&cached).unwrap(), CONTENT);
     assert_eq!(
         reports.lock().unwrap().last(),
-        Some(&(NAMES[0].to_owned(), 12, 12))
+        Some(&(Stage::Downloading, 12, 12))
     );
 
     let message = fetch("", "hello wurld\n").unwrap_err().to_string();
@@ -111,7 +111,7 @@ fn the_cache_comes_first_then_the_mirror_and_both_are_verified() {
 fn one_error_lists_every_file_and_a_dead_host_is_asked_once() {
     let (server, cache) = (Server::start(Vec::new()), tempfile::tempdir().unwrap());
     let store = store(&server, cache.path()).with_mirror(cache.path().join("absent"));
-    let message = store.fetch(&NAMES, &quiet).unwrap_err().to_string();
+    let message = store.fetch(&NAMES, &Silent).unwrap_err().to_string();
     for name in NAMES {
         assert!(
             message.contains(&format!("{name}  {}/{name}", server.url)),
@@ -131,7 +131,7 @@ fn one_missing_file_does_not_stop_the_others() {
     ]);
     let cache = tempfile::tempdir().unwrap();
     let error = store(&server, cache.path())
-        .fetch(&NAMES, &quiet)
+        .fetch(&NAMES, &Silent)
         .unwrap_err();
     assert!(matches!(error, Error::Missing { files, .. } if files.len() == 1));
     assert_eq!(files_in(cache.path()), 2);
@@ -140,7 +140,7 @@ fn one_missing_file_does_not_stop_the_others() {
 #[test]
 fn an_unknown_name_fails_before_any_download() {
     let (server, cache) = (Server::start(Vec::new()), tempfile::tempdir().unwrap());
-    let error = store(&server, cache.path()).fetch(&[NAMES[0], "set/z.txt"], &quiet);
+    let error = store(&server, cache.path()).fetch(&[NAMES[0], "set/z.txt"], &Silent);
     assert!(matches!(error, Err(Error::UnknownResource(name)) if name == "set/z.txt"));
     assert!(server.requests().is_empty());
 }

@@ -73,7 +73,7 @@ fn load(
     check_pair(Kind::Neural, pair)?;
     let direction = Direction::between(pair.source(), pair.target())
         .ok_or_else(|| Error::BadPair(pair.to_string()))?;
-    let show = |done, total| progress(Stage::Downloading, done, total);
+    let show = |_, done, total| progress(Stage::Downloading, done, total);
     let t5 = T5::load(source, direction, &show).map_err(Error::part)?;
     let (name, revision) = match source {
         ModelSource::Hub { name, revision } => (name.clone(), revision.clone()),

@@ -1,6 +1,6 @@
 //! Pseudo-references and back-translations (section 3.2.4).
 
-use mtqe_core::{Progress, Side, Stage};
+use mtqe_core::{Progress, Side};
 use mtqe_text::detokenize;
 use mtqe_translate::{Direction, T5, TranslationFile, Translator};
 
@@ -17,8 +17,7 @@ pub(crate) fn open(
         Translations::File(path) => Box::new(TranslationFile::open(path)?),
         Translations::T5(model) => {
             let direction = pick(side, Direction::EnglishToGerman, Direction::GermanToEnglish);
-            let show = |done, total| progress.report(Stage::Downloading, done, total);
-            Box::new(T5::load(model, direction, &show)?)
+            Box::new(T5::load(model, direction, progress)?)
         }
     })
 }
@@ -35,7 +34,5 @@ pub(crate) fn translate(
     progress: &dyn Progress,
 ) -> Result<Vec<String>, Error> {
     let inputs: Vec<&str> = inputs.iter().map(String::as_str).collect();
-    Ok(translator.translate(&inputs, &|done, total| {
-        progress.report(Stage::Translating, done, total)
-    })?)
+    Ok(translator.translate(&inputs, progress)?)
 }

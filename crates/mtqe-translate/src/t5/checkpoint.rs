@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use memmap2::Mmap;
 use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
-use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use crate::Error;
 
@@ -90,15 +89,6 @@ impl Tensor<'_> {
         self.read_row(row, &mut values);
         values
     }
-}
-
-/// Names a model that has no revision by the contents of its files.
-pub(super) fn content_hash(paths: &[PathBuf]) -> Result<String, Error> {
-    let mut hash = 0;
-    for path in paths {
-        hash = xxh3_128_with_seed(&map(path)?, hash as u64);
-    }
-    Ok(format!("{hash:032x}"))
 }
 
 fn map(path: &Path) -> Result<Mmap, Error> {

@@ -11,7 +11,7 @@ use super::stack::Sequence;
 use super::vocabulary::{Encoded, Symbols};
 use super::workers::{self, Queue};
 use super::{T5, window};
-use crate::{Error, Progress};
+use crate::{Cancelled, Error, Progress, Stage};
 
 /// Sentences that a thread decodes at once. Every step reads all the decoder's weights from
 /// memory, and this many rows hide that behind the arithmetic.
@@ -24,7 +24,7 @@ const LOOP_TOKENS: usize = 18;
 pub(super) fn translate(
     model: &T5,
     sentences: &[&str],
-    progress: Progress,
+    progress: &dyn Progress,
 ) -> Result<Vec<String>, Error> {
     let jobs: Vec<Vec<Job>> = sentences
         .par_iter()
@@ -36,11 +36,12 @@ pub(super) fn translate(
     jobs.sort_by_key(|(_, job)| Reverse(job.source.len()));
 
     let shortlist = model.shortlist()?;
-    let report = |done, total| progress(done * sentences.len() / total, sentences.len());
-    let advance = workers::counter(jobs.len(), &report);
-    let translations = workers::run(jobs.len(), |queue| {
+    let total = sentences.len();
+    let report = |done| progress.report(Stage::Translating, done * total / jobs.len(), total);
+    let advance = workers::counter(report);
+    let translations = workers::run(jobs.len(), progress, |queue| {
         work(model, shortlist, &jobs, queue, &advance)
-    });
+    })?;
     let mut rest = &translations[..];
     let join = |count| rest.split_off(..count).unwrap_or_default().join(" ");
     Ok(counts.into_iter().map(join).collect())
@@ -73,7 +74,7 @@ fn work(
     jobs: &[(usize, Job)],
     queue: &Queue,
     advance: &impl Fn(usize),
-) -> Vec<(usize, String)> {
+) -> Result<Vec<(usize, String)>, Cancelled> {
     let network = &model.network;
     let capacity = BATCH.min(jobs.len().div_ceil(rayon::current_num_threads()));
     let mut space = Workspace::default();
@@ -81,15 +82,16 @@ fn work(
     let mut drafts: Vec<(&(usize, Job), Draft)> = Vec::new();
     let mut finished = Vec::new();
     loop {
+        queue.proceed()?;
         while drafts.len() < capacity
-            && let new @ [_, ..] = &jobs[queue.take(INTAKE.min(capacity))]
+            && let new @ [_, ..] = &jobs[queue.take(INTAKE.min(capacity))?]
         {
             let sources = new.iter().map(|(_, job)| model.prompted(&job.source));
             sequences.extend(network.encode(sources, &mut space));
             drafts.extend(new.iter().map(|entry| (entry, Draft::new(&entry.1.source))));
         }
         if drafts.is_empty() {
-            return finished;
+            return Ok(finished);
         }
         // The rest wait, since the matrix kernels work in whole tiles of rows.
         let rows = capacity.min(sequences.len());
@@ -104,7 +106,7 @@ fn work(
             if token == network.end_token || !drafts[row].1.extend(token) {
                 sequences.swap_remove(row);
                 let ((index, job), draft) = drafts.swap_remove(row);
-                let capitals = model.direction.capitals();
+                let capitals = model.variant.direction.capitals();
                 let text = model
                     .vocabulary
                     .decode(&draft.tokens, &job.unknowns, capitals);

@@ -24,10 +24,11 @@ mod workers;
 
 use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use crate::{Direction, Error, ModelSource, Progress, Translator};
+use mtqe_nn::Shared;
+
+use crate::{Direction, Error, Hub, ModelFiles, ModelSource, Progress, Translator};
 use checkpoint::Checkpoint;
 use config::Config;
 use network::Network;
@@ -37,54 +38,89 @@ use vocabulary::{Symbols, Vocabulary};
 pub use rows::Rows;
 pub use score::{ScoreOptions, Scored, SourceSubword, TargetSubword};
 
+/// Their order is part of the identity that model files store.
+const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
+
 /// A T5 model that translates and scores in one direction, on rayon's current pool.
 pub struct T5 {
     network: Network,
     vocabulary: Vocabulary,
-    direction: Direction,
     prompt: Vec<u32>,
-    identity: String,
-    /// Set by the first translation. Only t5-small into German has one: there it is measured to
-    /// do no harm, and a larger model spends little of its time in the output layer.
-    shortlist: Option<OnceLock<Shortlist>>,
+    variant: Variant,
+    /// Set by the first translation, if the variant has one.
+    shortlist: OnceLock<Shortlist>,
+}
+
+/// All that a model's results depend on, besides the CPU.
+#[derive(Clone, Debug, PartialEq)]
+struct Variant {
+    content: String,
+    direction: Direction,
+    /// Only t5-small into German has a shortlist: there it is measured to do no harm, and a larger
+    /// model spends little of its time in the output layer.
+    has_shortlist: bool,
 }
 
 impl T5 {
     /// The most subwords that either side of a scored pair may have.
     pub const MAX_SUBWORDS: usize = 500;
 
-    /// Loads a model. Files that the Hugging Face cache lacks are downloaded, and `progress`
-    /// counts the bytes of each.
+    /// Loads a copy of a model for the caller alone, through [`Hub::from_env`].
     pub fn load(
         source: &ModelSource,
         direction: Direction,
-        progress: Progress,
+        progress: &dyn Progress,
     ) -> Result<Self, Error> {
-        let config_path = locate(source, "config.json", progress)?;
-        let config = Config::read(&config_path)?;
-        let vocabulary_path = locate(source, "tokenizer.json", progress)?;
-        let weights_path = locate(source, "model.safetensors", progress)?;
+        let files = Self::resolve(&Hub::from_env(), source, progress)?;
+        Self::read(&files, Variant::new(source, &files, direction))
+    }
+
+    /// The process's one copy of a model, which is loaded unless something holds it already.
+    ///
+    /// Models are the same if their files' content and their directions are. Any thread may call
+    /// this, rayon's workers included, and concurrent first calls download and load once.
+    pub fn shared(
+        hub: &Hub,
+        source: &ModelSource,
+        direction: Direction,
+        progress: &dyn Progress,
+    ) -> Result<Arc<Self>, Error> {
+        static LOADED: Shared<Variant, T5> = Shared::new();
+        let files = Self::resolve(hub, source, progress)?;
+        let variant = Variant::new(source, &files, direction);
+        LOADED.get_or_load(variant.clone(), progress, || Self::read(&files, variant))
+    }
+
+    /// A model's files, their identity and their commit, without loading them. Files that the
+    /// cache lacks are downloaded, under [`Stage::Downloading`](crate::Stage::Downloading).
+    pub fn resolve(
+        hub: &Hub,
+        source: &ModelSource,
+        progress: &dyn Progress,
+    ) -> Result<ModelFiles, Error> {
+        Ok(hub.resolve(source, &FILES, progress)?)
+    }
+
+    fn read(files: &ModelFiles, variant: Variant) -> Result<Self, Error> {
+        let config = Config::read(&files.paths[0])?;
         let (vocabulary, network) = rayon::join(
-            || Vocabulary::read(&vocabulary_path, &config),
-            || Network::load(&Checkpoint::open(&weights_path)?, &config),
+            || Vocabulary::read(&files.paths[1], &config),
+            || Network::load(&Checkpoint::open(&files.paths[2])?, &config),
         );
         let (vocabulary, network) = (vocabulary?, network?);
-        let name = match source {
-            ModelSource::Hub { revision, .. } if is_commit(revision) => source.to_string(),
-            _ => checkpoint::content_hash(&[config_path, vocabulary_path, weights_path])?,
-        };
+        let prompt = vocabulary.encode(variant.direction.prompt(), Symbols::Approximate)?;
         Ok(Self {
-            prompt: vocabulary
-                .encode(direction.prompt(), Symbols::Approximate)?
-                .ids,
-            identity: format!("{name} {direction:?} ±{}", linear::weight_limit()),
-            shortlist: (*source == ModelSource::t5_small()
-                && direction == Direction::EnglishToGerman)
-                .then(OnceLock::new),
-            direction,
             network,
             vocabulary,
+            prompt: prompt.ids,
+            variant,
+            shortlist: OnceLock::new(),
         })
+    }
+
+    /// The [`ModelFiles::identity`] of its files.
+    pub fn content(&self) -> &str {
+        &self.variant.content
     }
 
     /// The byte ranges of the subwords of `text`, without the prompt and the end token.
@@ -106,12 +142,10 @@ impl T5 {
 
     fn shortlist(&self) -> Result<Option<&Shortlist>, Error> {
         // Not `get_or_init`, in which a rayon thread could steal a job that waits for that thread.
-        if let Some(cell) = &self.shortlist
-            && cell.get().is_none()
-        {
-            cell.set(Shortlist::for_german(self)?).ok();
+        if self.variant.has_shortlist && self.shortlist.get().is_none() {
+            self.shortlist.set(Shortlist::for_german(self)?).ok();
         }
-        Ok(self.shortlist.as_ref().and_then(OnceLock::get))
+        Ok(self.shortlist.get())
     }
 
     /// What the encoder reads for a source text.
@@ -121,35 +155,37 @@ impl T5 {
 }
 
 impl Translator for T5 {
-    fn translate(&self, sentences: &[&str], progress: Progress) -> Result<Vec<String>, Error> {
+    fn translate(&self, sentences: &[&str], progress: &dyn Progress) -> Result<Vec<String>, Error> {
         greedy::translate(self, sentences, progress)
     }
 
     fn identity(&self) -> String {
-        self.identity.clone()
+        let Variant {
+            content,
+            direction,
+            has_shortlist,
+        } = &self.variant;
+        let shortlist = if *has_shortlist { " shortlist" } else { "" };
+        format!(
+            "{content} {direction:?} ±{}{shortlist}",
+            linear::weight_limit()
+        )
     }
 }
 
 impl fmt::Debug for T5 {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_tuple("T5").field(&self.identity).finish()
+        formatter.debug_tuple("T5").field(&self.identity()).finish()
     }
 }
 
-/// Unlike a branch or a tag, a commit always names the same files.
-fn is_commit(revision: &str) -> bool {
-    revision.len() == 40 && revision.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-fn locate(source: &ModelSource, file: &str, progress: Progress) -> Result<PathBuf, Error> {
-    match source {
-        ModelSource::Hub { name, revision } => {
-            let report = |_: &str, done, total| progress(done as usize, total as usize);
-            Ok(mtqe_data::Hub::from_env().file(name, revision, file, &report)?)
+impl Variant {
+    fn new(source: &ModelSource, files: &ModelFiles, direction: Direction) -> Self {
+        Self {
+            content: files.identity.clone(),
+            direction,
+            has_shortlist: *source == ModelSource::t5_small()
+                && direction == Direction::EnglishToGerman,
         }
-        ModelSource::Folder(folder) => match folder.join(file) {
-            path if path.exists() => Ok(path),
-            path => Err(Error::MissingFile(path)),
-        },
     }
 }

@@ -9,7 +9,7 @@ use super::layer::Workspace;
 use super::stack::Observer;
 use super::vocabulary::{Encoded, Symbols};
 use super::{Rows, T5, workers};
-use crate::{Error, Progress};
+use crate::{Error, Progress, Stage};
 
 /// Rows of both sides that a thread scores at once, which pays for reading the weights.
 const BATCH_ROWS: usize = 1024;
@@ -82,7 +82,7 @@ impl T5 {
         &self,
         pairs: &[(&str, &str)],
         options: &ScoreOptions,
-        progress: Progress,
+        progress: &dyn Progress,
     ) -> Result<Vec<Scored>, Error> {
         self.score_with(pairs, options, progress, |_, scored| scored)
     }
@@ -93,7 +93,7 @@ impl T5 {
         &self,
         pairs: &[(&str, &str)],
         options: &ScoreOptions,
-        progress: Progress,
+        progress: &dyn Progress,
         reduce: impl Fn(usize, Scored) -> T + Sync,
     ) -> Result<Vec<T>, Error> {
         let layers = self.layers();
@@ -115,18 +115,18 @@ impl T5 {
         let encoded: Vec<Result<Pair, Error>> = pairs.par_iter().enumerate().map(encode).collect();
         let pairs: Vec<Pair> = encoded.into_iter().collect::<Result<_, _>>()?;
         let batches = batches(&pairs, self.prompt.len());
-        let advance = workers::counter(pairs.len(), progress);
-        Ok(workers::run(batches.len(), |queue| {
+        let advance = workers::counter(|done| progress.report(Stage::Reading, done, pairs.len()));
+        Ok(workers::run(batches.len(), progress, |queue| {
             let mut space = Workspace::default();
             let mut results = Vec::new();
-            while let [batch] = &batches[queue.take(1)] {
+            while let [batch] = &batches[queue.take(1)?] {
                 let scored = self.score_batch(&pairs[batch.clone()], options, &mut space);
                 let indexed = batch.clone().zip(scored);
                 results.extend(indexed.map(|(index, scored)| (index, reduce(index, scored))));
                 advance(batch.len());
             }
-            results
-        }))
+            Ok(results)
+        })?)
     }
 
     fn encode_side(&self, text: &str, index: usize, side: &'static str) -> Result<Encoded, Error> {

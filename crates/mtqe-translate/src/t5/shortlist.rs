@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::head::Head;
 use super::network::Network;
 use super::{Rows, ScoreOptions, T5};
-use crate::Error;
+use crate::{Error, Silent};
 
 /// Half of the vocabulary.
 const SIZE: usize = 16_384;
@@ -43,7 +43,7 @@ impl Shortlist {
     /// up with the word starts that have the highest mean logit in German text.
     pub(super) fn for_german(model: &T5) -> Result<Self, Error> {
         let mut total = vec![0.0; model.width()];
-        for scored in model.score(&PROBES, &ScoreOptions::default(), &|_, _| {})? {
+        for scored in model.score(&PROBES, &ScoreOptions::default(), &Silent)? {
             for state in scored.states.iter() {
                 total
                     .iter_mut()

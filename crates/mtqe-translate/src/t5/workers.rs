@@ -4,51 +4,61 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use mtqe_core::{Cancelled, Progress};
 use rayon::prelude::*;
-
-use crate::Progress;
-
-/// Hands out the numbers `0..len`, each once.
-pub(super) struct Queue {
-    next: AtomicUsize,
-    len: usize,
-}
-
-impl Queue {
-    /// Claims up to `count` jobs.
-    pub(super) fn take(&self, count: usize) -> Range<usize> {
-        let start = self.next.fetch_add(count, Ordering::Relaxed);
-        start.min(self.len)..(start + count).min(self.len)
-    }
-}
 
 /// Runs one `worker` a thread on a queue of `jobs`, and sorts what they return by its index.
 ///
 /// A worker lives as long as there is work, so it can keep its buffers and its batch.
 pub(super) fn run<T: Send>(
     jobs: usize,
-    worker: impl Fn(&Queue) -> Vec<(usize, T)> + Sync,
-) -> Vec<T> {
+    progress: &dyn Progress,
+    worker: impl Fn(&Queue) -> Result<Vec<(usize, T)>, Cancelled> + Sync,
+) -> Result<Vec<T>, Cancelled> {
     let queue = Queue {
         next: AtomicUsize::new(0),
         len: jobs,
+        progress,
     };
-    let mut results: Vec<_> = (0..jobs.min(rayon::current_num_threads()))
+    let shares: Vec<_> = (0..jobs.min(rayon::current_num_threads()))
         .into_par_iter()
         .with_max_len(1)
-        .flat_map_iter(|_| worker(&queue))
-        .collect();
+        .map(|_| worker(&queue))
+        .collect::<Result<_, _>>()?;
+    let mut results: Vec<_> = shares.into_iter().flatten().collect();
     results.sort_unstable_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
+    Ok(results.into_iter().map(|(_, result)| result).collect())
 }
 
-/// Returns a function that reports so many more units done. The reports never go backwards.
-pub(super) fn counter(total: usize, progress: Progress<'_>) -> impl Fn(usize) + Sync {
+/// Hands out the numbers of the jobs, each once.
+pub(super) struct Queue<'a> {
+    next: AtomicUsize,
+    len: usize,
+    progress: &'a dyn Progress,
+}
+
+impl Queue<'_> {
+    /// Claims up to `count` jobs, unless the work is cancelled.
+    pub(super) fn take(&self, count: usize) -> Result<Range<usize>, Cancelled> {
+        self.proceed()?;
+        let start = self.next.fetch_add(count, Ordering::Relaxed);
+        Ok(start.min(self.len)..(start + count).min(self.len))
+    }
+
+    /// Fails if the work is cancelled, for a worker whose jobs are long.
+    pub(super) fn proceed(&self) -> Result<(), Cancelled> {
+        self.progress.proceed()
+    }
+}
+
+/// Returns a function that counts so many more units as done, from any thread, and hands `report`
+/// the sum. The reports never go backwards.
+pub(super) fn counter(report: impl Fn(usize) + Sync) -> impl Fn(usize) + Sync {
     let done = Mutex::new(0);
     move |more| {
         if let Ok(mut done) = done.lock() {
             *done += more;
-            progress(*done, total);
+            report(*done);
         }
     }
 }

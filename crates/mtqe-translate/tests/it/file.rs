@@ -1,9 +1,9 @@
-use mtqe_translate::{TranslationFile, Translator};
+use mtqe_translate::{Silent, TranslationFile, Translator};
 
 #[track_caller]
 fn check(bytes: &[u8], sentences: usize, expected: Result<&[&str], &str>) {
     let file = TranslationFile::read(bytes, "mt.txt");
-    let lines = file.and_then(|file| file.translate(&vec!["text"; sentences], &|_, _| {}));
+    let lines = file.and_then(|file| file.translate(&vec!["text"; sentences], &Silent));
     match expected {
         Ok(expected) => assert_eq!(lines.unwrap(), expected),
         Err(message) => {

@@ -1,6 +1,7 @@
 use std::fs;
+use std::path::Path;
 
-use mtqe_translate::{ScoreOptions, T5, Translator};
+use mtqe_translate::{ScoreOptions, Silent, T5, Translator};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use safetensors::Dtype;
@@ -8,7 +9,7 @@ use safetensors::Dtype;
 use crate::random_model::RandomModel;
 
 fn log_probability(model: &T5) -> f32 {
-    let scored = model.score(&[("w1", "w2")], &ScoreOptions::default(), &|_, _| {});
+    let scored = model.score(&[("w1", "w2")], &ScoreOptions::default(), &Silent);
     scored.unwrap()[0].target[0].log_probability
 }
 
@@ -95,4 +96,22 @@ fn damaged_files_never_panic() {
         fs::write(&path, original).unwrap();
     }
     assert!((1..45).contains(&refused));
+}
+
+/// With `MTQE_WRITE_FIXTURES` set, this writes the fixture anew.
+#[test]
+fn the_tiny_fixture_is_the_generated_one_and_spells_ordinary_text() {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/tiny-t5");
+    let tiny = RandomModel::tiny();
+    for name in ["config.json", "tokenizer.json", "model.safetensors"] {
+        let made = fs::read(tiny.folder.path().join(name)).unwrap();
+        if std::env::var_os("MTQE_WRITE_FIXTURES").is_some() {
+            fs::write(fixture.join(name), &made).unwrap();
+        }
+        assert!(fs::read(fixture.join(name)).unwrap() == made, "{name}");
+    }
+    let model = tiny.load().unwrap();
+    assert_eq!(model.subwords("Größe: 5 €").unwrap().len(), 11);
+    let translations = model.translate(&["The house is small."], &Silent).unwrap();
+    assert!(!translations[0].is_empty());
 }

@@ -9,6 +9,5 @@ mod random_model;
 mod reference;
 #[cfg(feature = "t5")]
 mod score;
-mod source;
 #[cfg(feature = "t5")]
 mod translate;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use mtqe_translate::{Direction, Error, ModelSource, T5};
+use mtqe_translate::{Direction, Error, ModelSource, Silent, T5};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use safetensors::Dtype;
@@ -26,27 +26,68 @@ pub(crate) struct RandomModel {
     pub is_flan: bool,
     pub pieces: Vec<String>,
     pub tensors: BTreeMap<String, Vec<Vec<f32>>>,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy)]
+struct Shape {
+    heads: usize,
+    layers: usize,
+    hidden: usize,
+    /// The pieces at the start of the vocabulary that are never the best subword.
+    unlikely: usize,
 }
 
 impl RandomModel {
     pub(crate) fn new(is_flan: bool) -> Self {
         let others = "<pad> </s> <unk> ▁ ▁translate ▁English ▁to ▁German: a b n ä ö ( ) / . ▁än";
         let words = (0..WORDS).map(|word| format!("▁w{word}"));
+        let pieces: Vec<_> = others.split(' ').map(str::to_owned).chain(words).collect();
+        let shape = Shape {
+            heads: HEADS,
+            layers: LAYERS,
+            hidden: HIDDEN,
+            // Only whole words are ever the best subword, so a translation splits as it was made.
+            unlikely: pieces.len() - WORDS,
+        };
+        Self::build(is_flan, pieces, shape, Dtype::F32)
+    }
+
+    /// The model of `fixtures/tiny-t5`, which spells English and German by characters.
+    #[allow(dead_code, reason = "the bench includes this file too")]
+    pub(crate) fn tiny() -> Self {
+        let special = ["<pad>", "</s>", "<unk>"];
+        let words = ["▁translate", "▁English", "▁to", "▁German", "▁"];
+        let characters = ('!'..='~')
+            .chain("äöüÄÖÜßé„“”’–€".chars())
+            .map(String::from);
+        let pieces = special.into_iter().chain(words).map(String::from);
+        let shape = Shape {
+            heads: 1,
+            layers: 1,
+            hidden: 32,
+            unlikely: special.len(),
+        };
+        Self::build(false, pieces.chain(characters).collect(), shape, Dtype::F16)
+    }
+
+    fn build(is_flan: bool, pieces: Vec<String>, shape: Shape, dtype: Dtype) -> Self {
         let mut model = Self {
             folder: TempDir::new().unwrap(),
             is_flan,
-            pieces: others.split(' ').map(str::to_owned).chain(words).collect(),
+            pieces,
             tensors: BTreeMap::new(),
+            shape,
         };
         model.draw_weights();
         model.write_description();
-        model.write_weights(Dtype::F32);
+        model.write_weights(dtype);
         model
     }
 
     pub(crate) fn load(&self) -> Result<T5, Error> {
         let source = ModelSource::Folder(self.folder.path().to_owned());
-        T5::load(&source, Direction::EnglishToGerman, &|_, _| {})
+        T5::load(&source, Direction::EnglishToGerman, &Silent)
     }
 
     pub(crate) fn write_weights(&self, dtype: Dtype) {
@@ -63,8 +104,10 @@ impl RandomModel {
             .iter()
             .zip(&bytes)
             .map(|((name, rows), bytes)| {
-                let mut shape = vec![rows.len(), rows[0].len()];
-                shape.retain(|&size| size > 1);
+                let shape = match rows.len() {
+                    1 => vec![rows[0].len()],
+                    count => vec![count, rows[0].len()],
+                };
                 (
                     format!("{name}.weight"),
                     TensorView::new(dtype, shape, bytes).unwrap(),
@@ -79,7 +122,13 @@ impl RandomModel {
     }
 
     fn draw_weights(&mut self) {
-        let (vocabulary, inner) = (self.pieces.len(), HEADS * self.head_width());
+        let Shape {
+            heads,
+            layers,
+            hidden,
+            unlikely,
+        } = self.shape;
+        let (vocabulary, inner) = (self.pieces.len(), heads * self.head_width());
         let mut random = ChaCha8Rng::seed_from_u64(5);
         let mut add = |name: String, [rows, columns]: [usize; 2], mean: f32, spread: f32| {
             let mut value = || mean + random.random_range(-spread..spread);
@@ -96,8 +145,8 @@ impl RandomModel {
         ] {
             add(format!("{stack}.final_layer_norm"), [1, WIDTH], 1.0, 0.5);
             let bias = format!("{stack}.block.0.layer.0.SelfAttention.relative_attention_bias");
-            add(bias, [BUCKETS, HEADS], 0.0, 3.0);
-            for block in 0..LAYERS {
+            add(bias, [BUCKETS, heads], 0.0, 3.0);
+            for block in 0..layers {
                 let layer = |index: usize| format!("{stack}.block.{block}.layer.{index}");
                 for index in 0..=attentions.len() {
                     add(format!("{}.layer_norm", layer(index)), [1, WIDTH], 1.0, 0.5);
@@ -116,21 +165,21 @@ impl RandomModel {
                     &["wi"]
                 };
                 for &part in inputs {
-                    add(name(part), [HIDDEN, WIDTH], 0.0, 0.2);
+                    add(name(part), [hidden, WIDTH], 0.0, 0.2);
                 }
-                add(name("wo"), [WIDTH, HIDDEN], 0.0, 0.4);
+                add(name("wo"), [WIDTH, hidden], 0.0, 0.4);
             }
         }
-        // Only whole words are ever the best subword, so a translation splits as it was made.
         let head = if self.is_flan { "lm_head" } else { "shared" };
-        let others = &mut self.tensors.get_mut(head).unwrap()[..vocabulary - WORDS];
+        let others = &mut self.tensors.get_mut(head).unwrap()[..unlikely];
         others.iter_mut().flatten().for_each(|value| *value *= 0.2);
     }
 
     fn write_description(&self) {
         let config = json!({
             "model_type": "t5", "vocab_size": self.pieces.len(), "d_model": WIDTH,
-            "d_kv": self.head_width(), "d_ff": HIDDEN, "num_heads": HEADS, "num_layers": LAYERS,
+            "d_kv": self.head_width(), "d_ff": self.shape.hidden,
+            "num_heads": self.shape.heads, "num_layers": self.shape.layers,
             "relative_attention_num_buckets": BUCKETS,
             "relative_attention_max_distance": MAX_DISTANCE,
             "feed_forward_proj": if self.is_flan { "gated-gelu" } else { "relu" },

@@ -1,6 +1,6 @@
 use std::sync::Mutex;
 
-use mtqe_translate::{ScoreOptions, Scored, T5};
+use mtqe_translate::{ScoreOptions, Scored, Silent, T5};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -15,7 +15,7 @@ fn score(model: &T5, pairs: &[(&str, &str)]) -> Vec<Scored> {
         layers: vec![2, 1],
         source_states: true,
     };
-    model.score(pairs, &options, &|_, _| {}).unwrap()
+    model.score(pairs, &options, &Silent).unwrap()
 }
 
 #[track_caller]
@@ -96,7 +96,7 @@ fn batch_order_and_threads_change_nothing() {
     });
     pairs.reverse();
     let reports = Mutex::new(Vec::new());
-    let report = |done, total| reports.lock().unwrap().push((done, total));
+    let report = |_, done, total| reports.lock().unwrap().push((done, total));
     let options = ScoreOptions {
         layers: vec![2, 1],
         source_states: true,
@@ -188,7 +188,7 @@ fn refuses_long_texts_and_missing_layers() {
             layers,
             ..ScoreOptions::default()
         };
-        let error = model.score(pairs, &options, &|_, _| {}).unwrap_err();
+        let error = model.score(pairs, &options, &Silent).unwrap_err();
         assert!(error.to_string().contains(message), "{error}");
     }
 }

@@ -1,9 +1,9 @@
-use mtqe_translate::{ScoreOptions, T5, Translator};
+use mtqe_translate::{ScoreOptions, Silent, T5, Translator};
 
 use crate::random_model::{RandomModel, on_threads, sentence};
 
 fn translate(model: &T5, sentences: &[&str]) -> Vec<String> {
-    model.translate(sentences, &|_, _| {}).unwrap()
+    model.translate(sentences, &Silent).unwrap()
 }
 
 #[test]
@@ -19,7 +19,7 @@ fn each_subword_is_the_best_in_forced_scoring() {
         let model = RandomModel::new(is_flan).load().unwrap();
         let source = sentence(3, 6);
         let target = translate(&model, &[&source]).remove(0);
-        let scored = model.score(&[(&source, &target)], &ScoreOptions::default(), &|_, _| {});
+        let scored = model.score(&[(&source, &target)], &ScoreOptions::default(), &Silent);
         let mut subwords = scored.unwrap().remove(0).target;
         subwords.pop();
         assert!(!subwords.is_empty());

@@ -1,4 +1,4 @@
-use mtqe_translate::ModelSource;
+use mtqe_data::ModelSource;
 
 #[test]
 fn names_parse_and_print() {

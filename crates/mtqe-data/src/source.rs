@@ -23,7 +23,7 @@ const FLAN_T5_SMALL: Pinned = (
     "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
 );
 
-/// Names a T5 model. It parses from, prints as and serialises as one string: a folder,
+/// Names a pretrained model. It parses from, prints as and serialises as one string: a folder,
 /// `owner/name@revision`, or one of `t5-small`, `t5-base` and `flan-t5-small`, which have pinned
 /// revisions and may be given with their owners.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -33,7 +33,7 @@ pub enum ModelSource {
     Hub {
         /// `owner/name`.
         name: String,
-        /// The commit.
+        /// A commit, a branch or a tag.
         revision: String,
     },
     /// A folder that holds `config.json`, `tokenizer.json` and `model.safetensors`.
