@@ -75,7 +75,7 @@ impl Intervals {
         prediction: &Prediction,
         segment: &Tokens,
     ) -> Result<Interval, Error> {
-        Ok(match prediction.doubt {
+        Ok(match prediction.expected_error {
             Some(_) => self
                 .0
                 .interval(prediction.hter, &signals(prediction, segment))?,
@@ -93,7 +93,7 @@ impl Intervals {
 
 fn signals(prediction: &Prediction, segment: &Tokens) -> [f64; SIGNALS] {
     [
-        prediction.doubt.unwrap_or(0.0),
+        prediction.expected_error.unwrap_or(0.0),
         (segment.mt.len() as f64).ln_1p(),
     ]
 }

@@ -5,12 +5,12 @@
 mod corpus;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use mtqe_words::{Options, WordModel};
+use mtqe_words::{Options, Silent, WordModel};
 
 fn bench(criterion: &mut Criterion) {
     for count in [200, 12_000] {
         let rows = corpus::rows(count, 1);
-        let train = || WordModel::train(&rows, &Options::default(), None, &|_, _, _| ());
+        let train = || WordModel::train(&rows, &Options::default(), &[], &Silent);
         let mut group = criterion.benchmark_group(format!("{count} rows"));
         group
             .sample_size(10)
@@ -22,7 +22,7 @@ fn bench(criterion: &mut Criterion) {
                 .get_or_insert_with(|| train().expect("the rows train"))
                 .model;
             let segments = corpus::segments(&corpus::rows(count, 2));
-            bencher.iter(|| model.predict(&segments, None, &|_, _| ()));
+            bencher.iter(|| model.predict(&segments, &[], &Silent));
         });
     }
 }

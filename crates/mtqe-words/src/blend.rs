@@ -1,60 +1,64 @@
-//! Maps the networks' outputs to HTER, by a ridge regression on held-out rows.
+//! Maps the taggers' outputs to HTER, by a ridge regression on held-out rows.
+//!
+//! With x as the centred [`terms`] of a row, y as its centred score and λ as [`RIDGE`]:
+//!
+//! ```text
+//! m = (½, ½, 0, …)              the sentence's score and its words' mean probability of an edit
+//! a = Σ (m·x) y / Σ (m·x)²      the least-squares slope of that mix, within SLOPES
+//! w = argmin Σ (y - w·x)² + λ |w - a m|²
+//! ```
+//!
+//! Where no words were tagged, m = (1, 0, …) and w = a m.
 
 use serde::{Deserialize, Serialize};
 
+use crate::math::mean;
 use crate::network::{Output, TAGS};
-use crate::surface::mean;
 
 const TERMS: usize = TAGS + 2;
-/// The weights move freely only with some thousands of held-out rows.
+/// At this strength, w moves far from `a m` only with some thousands of rows.
 const RIDGE: f32 = 1.0;
+/// A small slope draws the scores of a model that learnt little towards the mean. The floor keeps
+/// the taggers' ranking where a few rows happen to contradict it.
+const SLOPES: (f32, f32) = (0.25, 1.5);
+/// The rounds of coordinate descent.
 const SWEEPS: usize = 200;
+/// Sentences of up to this many words count as equally short.
+const SHORT_WORDS: f32 = 5.0;
+/// Scores are from 0 to 1, so λ |w - a m|² ≤ Σ y² keeps a fit on a million rows below this.
+const WEIGHT_LIMIT: f32 = 1e4;
 
 /// The intercept and the weight of each term.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Blend(f32, [f32; TERMS]);
 
 impl Blend {
-    /// The weights stay near an even mix of the sentence's score and its words' mean risk, or near
-    /// the score alone where no words were tagged. That mix is first scaled to fit, which draws
-    /// the scores of a model that learnt little towards the mean.
-    pub(crate) fn fit(outputs: &[Output], labels: &[f32], has_tags: bool) -> Self {
-        let mut weights = [0.0; TERMS];
-        let share = if has_tags { 0.5 } else { 0.0 };
-        (weights[0], weights[1]) = (1.0 - share, share);
-        let rows: Vec<[f32; TERMS]> = outputs.iter().map(terms).collect();
+    pub(crate) fn fit(outputs: &[&Output], labels: &[f32], has_tags: bool) -> Self {
+        let mut mix = [0.0; TERMS];
+        (mix[0], mix[1]) = if has_tags { (0.5, 0.5) } else { (1.0, 0.0) };
+        let rows: Vec<[f32; TERMS]> = outputs.iter().copied().map(terms).collect();
         let means: [f32; TERMS] =
             std::array::from_fn(|term| mean(rows.iter().map(|row| row[term])));
         let columns: [Vec<f32>; TERMS] =
             std::array::from_fn(|term| rows.iter().map(|row| row[term] - means[term]).collect());
         let mean_label = mean(labels.iter().copied());
+        let mut errors: Vec<f32> = labels.iter().map(|label| label - mean_label).collect();
 
-        let mixed: Vec<f32> = rows
-            .iter()
-            .map(|row| dot(row, &weights) - dot(&means, &weights))
+        let mixed: Vec<f32> = (rows.iter())
+            .map(|row| dot(row, &mix) - dot(&means, &mix))
             .collect();
-        // The slope stays positive, so that a model from few rows still ranks as its networks do.
-        let slope = (dot(&mixed, labels) / dot(&mixed, &mixed).max(f32::EPSILON)).clamp(0.25, 1.5);
-        let prior = weights.map(|weight| slope * weight);
-        let mut errors: Vec<f32> = labels
-            .iter()
-            .zip(mixed)
-            .map(|(label, mixed)| label - mean_label - slope * mixed)
-            .collect();
-        weights = prior;
-        // Coordinate descent.
-        for term in (0..TERMS)
-            .cycle()
-            .take(if has_tags { SWEEPS * TERMS } else { 0 })
-        {
-            let column = &columns[term];
+        let slope = dot(&mixed, &errors) / dot(&mixed, &mixed).max(f32::EPSILON);
+        let slope = slope.clamp(SLOPES.0, SLOPES.1);
+        let prior = mix.map(|weight| slope * weight);
+        subtract(&mut errors, slope, &mixed);
+
+        let mut weights = prior;
+        let sweeps = if has_tags { SWEEPS } else { 0 };
+        for (term, column) in columns.iter().enumerate().cycle().take(sweeps * TERMS) {
             let step = (dot(column, &errors) - RIDGE * (weights[term] - prior[term]))
                 / (dot(column, column) + RIDGE);
             weights[term] += step;
-            errors
-                .iter_mut()
-                .zip(column)
-                .for_each(|(error, value)| *error -= step * value);
+            subtract(&mut errors, step, column);
         }
         Self(mean_label - dot(&means, &weights), weights)
     }
@@ -64,8 +68,11 @@ impl Blend {
         (self.0 + dot(&terms(output), &self.1)).clamp(0.0, 1.0)
     }
 
-    pub(crate) fn is_finite(&self) -> bool {
-        (self.0 + self.1.iter().sum::<f32>()).is_finite()
+    pub(crate) fn is_sound(&self) -> bool {
+        self.1
+            .iter()
+            .chain([&self.0])
+            .all(|weight| weight.abs() < WEIGHT_LIMIT)
     }
 }
 
@@ -75,7 +82,7 @@ fn terms(output: &Output) -> [f32; TERMS] {
     std::array::from_fn(|term| match term {
         0 => output.score,
         1..=TAGS => output.tags.iter().map(|tags| tags[term - 1]).sum::<f32>() / words,
-        _ => 1.0 / words.max(5.0),
+        _ => 1.0 / words.max(SHORT_WORDS),
     })
 }
 
@@ -84,4 +91,12 @@ fn dot(left: &[f32], right: &[f32]) -> f32 {
         .zip(right)
         .map(|(left, right)| left * right)
         .sum()
+}
+
+/// `errors -= factor * column`
+fn subtract(errors: &mut [f32], factor: f32, column: &[f32]) {
+    errors
+        .iter_mut()
+        .zip(column)
+        .for_each(|(error, value)| *error -= factor * value);
 }

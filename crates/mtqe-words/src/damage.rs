@@ -8,14 +8,37 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::edits;
 use crate::form::{Form, Sentence, Shape};
+use crate::math::mean;
 use crate::memory::Lexicon;
 use crate::network::TAGS;
 use crate::pieces::MAX_TOKENS;
 use crate::sample::{Origin, Sample};
-use crate::surface::mean;
 
 /// A shorter translation is not damaged, since the result could as well be a right one.
 const LEAST_WORDS: usize = 4;
+/// One damaged sentence is made for so many given ones, within [`ROUNDS`],
+const GIVEN_PER_ROUND: usize = 10;
+const ROUNDS: (usize, usize) = (800, 2000);
+/// but no more than this many for each.
+const ROUNDS_PER_GIVEN: usize = 4;
+/// The kinds of damage take turns in this order.
+const FAILURES: [Failure; 10] = {
+    use Failure::*;
+    [
+        Copied, HalfCopied, Unrelated, Unrelated, Unrelated, Cut, Cut, Cut, Looping, Looping,
+    ]
+};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Failure {
+    Copied,
+    /// Translated at first, then copied.
+    HalfCopied,
+    /// Another row's translation.
+    Unrelated,
+    Cut,
+    Looping,
+}
 
 /// Damaged sentences and fragments, made from `given`. `folds` has the fold of each row.
 pub(crate) fn synthesise<'a>(
@@ -24,7 +47,9 @@ pub(crate) fn synthesise<'a>(
     lexicon: &Lexicon,
     random: &mut ChaCha8Rng,
 ) -> Vec<Sample<'a>> {
-    let count = (given.len() / 10).clamp(800, 2000).min(4 * given.len());
+    let count = (given.len() / GIVEN_PER_ROUND)
+        .clamp(ROUNDS.0, ROUNDS.1)
+        .min(ROUNDS_PER_GIVEN * given.len());
     let mut made = Vec::new();
     for round in 0..count {
         let Some(sample) = given.choose(random) else {
@@ -39,13 +64,12 @@ pub(crate) fn synthesise<'a>(
         let other =
             others.find(|other| folds[other.row] == folds[sample.row] && other.row != sample.row);
         if sample.sentence.mt.len() >= LEAST_WORDS {
-            let mt = damage(
-                round,
-                &sample.sentence,
-                &other.unwrap_or(sample).sentence,
-                random,
-            );
-            made.push(damaged(sample, &mt[..mt.len().min(MAX_TOKENS)]));
+            let (failure, other) = (FAILURES[round % FAILURES.len()], other.unwrap_or(sample));
+            let mt = damage(failure, &sample.sentence, &other.sentence, random);
+            made.push(Sample {
+                other_row: (failure == Failure::Unrelated).then_some(other.row),
+                ..damaged(sample, &mt[..mt.len().min(MAX_TOKENS)])
+            });
         }
         let fragment = match round % 2 {
             0 => name(sample, random),
@@ -56,7 +80,9 @@ pub(crate) fn synthesise<'a>(
         }
         if let Some(fragment) = fragment {
             // A short string left in the source language, as a contrast to the names.
-            let Sentence { source, mt, text } = &fragment.sentence;
+            let Sentence {
+                source, mt, text, ..
+            } = &fragment.sentence;
             let is_translated = |form: &Form| mt.iter().all(|other| other.stem != form.stem);
             if round % 4 == 1 && source.iter().all(is_translated) {
                 made.push(untranslated(sample, &text.source));
@@ -64,13 +90,13 @@ pub(crate) fn synthesise<'a>(
             made.push(fragment);
         }
     }
-    made.retain(|sample| sample.sentence.score_by_rule().is_none());
+    made.retain(|sample| sample.sentence.score_by_rule.is_none());
     made
 }
 
-/// The translation of `sentence` with the failure whose turn it is.
+/// The translation of `sentence` with `failure`.
 fn damage<'a>(
-    round: usize,
+    failure: Failure,
     sentence: &Sentence<'a>,
     other: &Sentence<'a>,
     random: &mut ChaCha8Rng,
@@ -80,13 +106,12 @@ fn damage<'a>(
     let part = |len: usize| ((len as f32 * share) as usize).max(1);
     let is_closed = sentence.mt.last().is_some_and(|form| !form.is_word());
     let closing = &mt[mt.len() - usize::from(is_closed && random.random())..];
-    match round % 10 {
-        0 => source.clone(),
-        // Translated at first, then copied.
-        1 => [&mt[..part(mt.len())], &source[part(source.len())..]].concat(),
-        2..=4 => other.text.mt.clone(),
-        5..=7 => [&mt[..part(mt.len())], closing].concat(),
-        _ => {
+    match failure {
+        Failure::Copied => source.clone(),
+        Failure::HalfCopied => [&mt[..part(mt.len())], &source[part(source.len())..]].concat(),
+        Failure::Unrelated => other.text.mt.clone(),
+        Failure::Cut => [&mt[..part(mt.len())], closing].concat(),
+        Failure::Looping => {
             let longest = if random.random_bool(0.2) {
                 mt.len()
             } else {
@@ -111,6 +136,7 @@ fn damaged<'a>(sample: &Sample<'a>, mt: &[&'a str]) -> Sample<'a> {
         sentence: Sentence::new(&sample.sentence.text.source, mt),
         origin: Origin::Damaged,
         row: sample.row,
+        other_row: None,
         post_edit: None,
         tags: Some(tags),
         score,
@@ -119,7 +145,9 @@ fn damaged<'a>(sample: &Sample<'a>, mt: &[&'a str]) -> Sample<'a> {
 
 /// A run of names that the translation took over from the source and the editor kept.
 fn name<'a>(sample: &Sample<'a>, random: &mut ChaCha8Rng) -> Option<Sample<'a>> {
-    let Sentence { source, mt, text } = &sample.sentence;
+    let Sentence {
+        source, mt, text, ..
+    } = &sample.sentence;
     let is_kept = |at: usize| {
         source.iter().any(|form| form.word == mt[at].word)
             && sample.tags.as_ref().is_none_or(|tags| tags[at][0] == 0.0)
@@ -134,7 +162,9 @@ fn name<'a>(sample: &Sample<'a>, random: &mut ChaCha8Rng) -> Option<Sample<'a>> 
 
 /// Words that look like a name but were translated, as menu items are, left untranslated.
 fn false_name<'a>(sample: &Sample<'a>, random: &mut ChaCha8Rng) -> Option<Sample<'a>> {
-    let Sentence { source, mt, text } = &sample.sentence;
+    let Sentence {
+        source, mt, text, ..
+    } = &sample.sentence;
     let targets = mt.iter().chain(sample.post_edit.iter().flatten());
     let is_translated = |at: usize| targets.clone().all(|form| form.stem != source[at].stem);
     let words = &text.source[capitalised_run(source, is_translated, random)?];
@@ -169,7 +199,9 @@ fn phrase<'a>(
     lexicon: &Lexicon,
     random: &mut ChaCha8Rng,
 ) -> Option<Sample<'a>> {
-    let Sentence { source, mt, text } = &sample.sentence;
+    let Sentence {
+        source, mt, text, ..
+    } = &sample.sentence;
     let links = lexicon.links(source, mt);
     let source_of = |words: &Range<usize>| {
         let linked: Vec<usize> = links
@@ -213,6 +245,7 @@ fn fragment<'a>(
         sentence,
         origin: Origin::Fragment,
         row: of.row,
+        other_row: None,
         post_edit: None,
         tags,
         score,

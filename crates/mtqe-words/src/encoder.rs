@@ -1,22 +1,31 @@
 //! Turns sentences into the networks' input, in the same way for training and for prediction.
 
+use mtqe_core::{Progress, Silent, Stage};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
 use crate::form::{Form, Sentence, mix};
-use crate::memory::{DOMAIN_FEATURES, Memory, Recall};
+use crate::memory::{self, Memory, Retrieved};
 use crate::network::{STATE_STEP, Sequence};
+use crate::reader::{Reader, Reading};
+use crate::readers::{ReaderScalers, block_size};
 use crate::sample::Sample;
 use crate::scaler::Scaler;
+use crate::steps::Steps;
+use crate::surface;
 use crate::table::{Table, entry};
-use crate::{Error, Reader, Reading, surface};
 
 /// The symbols of a position: its word, its class, and the source word that it is linked to.
 pub(crate) const SLOTS: usize = 3;
-/// A symbol needs this many sightings for an embedding, and more in a large set.
-const LEAST_SIGHTINGS: usize = 8;
-/// The sentences whose states are held in single precision at once, for each thread.
-const BLOCK: usize = 256;
+/// A symbol needs this many occurrences for an embedding,
+const LEAST_OCCURRENCES: usize = 8;
+/// and one in this many of all symbols' occurrences, which bounds the vocabulary.
+const MAX_SYMBOLS: usize = 50_000;
+/// A feature that hardly varies in training is not magnified beyond this spread.
+const LEAST_SPREAD: f64 = 0.1;
+/// Texts within the segment limit have no length ratio outside this range.
+const RATIOS: std::ops::Range<f32> = 1e-6..1e6;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Encoder {
@@ -25,79 +34,60 @@ pub(crate) struct Encoder {
     memory: Option<Memory>,
     /// Each frequent symbol's row of the embedding table, from 1.
     vocabulary: Table,
-    /// The scaler of a reader's states, if the model has a reader.
-    states: Option<Scaler>,
+    pub(crate) readers: ReaderScalers,
     features: Scaler,
 }
 
 impl Encoder {
-    /// Fits on `samples` and encodes them. `recalls` come from `memory`'s other folds.
+    /// Fits on `samples` and encodes them. `memory` comes with what its other folds hold for each.
     pub(crate) fn fit(
         ratio: f32,
-        memory: Option<(Memory, Vec<Recall>)>,
+        memory: Option<(Memory, Vec<Retrieved>)>,
         samples: &[Sample],
-        reader: Option<&dyn Reader>,
-        progress: &(dyn Fn(usize, usize) + Sync),
+        readers: &[&dyn Reader],
+        progress: &dyn Progress,
     ) -> Result<(Self, Vec<Sequence>), Error> {
-        let report = |done| reader.inspect(|_| progress(done, samples.len()));
-        report(0);
-        let (memory, recalls) = memory.unzip();
-        let mut recalls = recalls.unwrap_or_default();
-        recalls.resize_with(samples.len(), Recall::default);
+        let shown = if readers.is_empty() {
+            &Silent
+        } else {
+            progress
+        };
+        let steps = Steps::start(Stage::Reading, samples.len(), shown)?;
+        let (memory, retrieved) = memory.unzip();
+        let mut retrieved = retrieved.unwrap_or_default();
+        retrieved.resize_with(samples.len(), Retrieved::default);
         let sentences: Vec<&Sentence> = samples.iter().map(|sample| &sample.sentence).collect();
         let mut encoder = Self {
             ratio,
             memory,
-            vocabulary: vocabulary(&sentences, &recalls),
-            states: reader
-                .map(|reader| state_scaler(reader, &sentences))
-                .transpose()?,
+            vocabulary: vocabulary(samples, &retrieved),
+            readers: ReaderScalers::fit(readers, &sentences, &steps)?,
             features: Scaler::default(),
         };
-        let (mut sequences, mut recalls) = (Vec::new(), recalls.into_iter());
+        let (mut sequences, mut retrieved) = (Vec::new(), retrieved.into_iter());
         for block in sentences.chunks(block_size()) {
-            let recalls: Vec<Recall> = recalls.by_ref().take(block.len()).collect();
-            let evidence = (block, recalls, encoder.read(block, reader)?).into_par_iter();
-            sequences
-                .par_extend(evidence.map(|(sentence, recall, reading)| {
-                    encoder.assemble(sentence, recall, reading)
-                }));
-            report(sequences.len());
+            progress.proceed()?;
+            let retrieved: Vec<Retrieved> = retrieved.by_ref().take(block.len()).collect();
+            let readings = encoder.readers.read(readers, block, &steps)?;
+            sequences.par_extend((block, retrieved, readings).into_par_iter().map(
+                |(sentence, retrieved, readings)| encoder.assemble(sentence, &retrieved, &readings),
+            ));
+            steps.advance_by(block.len())?;
         }
         let width = sequences[0].features.len() / sequences[0].len;
-        encoder.features = Scaler::fit(
-            sequences.iter().map(|sequence| &*sequence.features),
-            width,
-            0.1,
-        );
-        for sequence in &mut sequences {
-            encoder.standardise(sequence)?;
-        }
+        let features = sequences.iter().map(|sequence| &*sequence.features);
+        encoder.features = Scaler::fit(features, width, LEAST_SPREAD);
+        (sequences.par_iter_mut()).try_for_each(|sequence| encoder.standardise(sequence))?;
         Ok((encoder, sequences))
     }
 
-    /// A reading for each sentence, which is empty if the model has no reader.
-    pub(crate) fn read(
+    pub(crate) fn encode(
         &self,
-        sentences: &[&Sentence],
-        reader: Option<&dyn Reader>,
-    ) -> Result<Vec<Reading>, Error> {
-        let readings = match (reader, &self.states) {
-            (Some(reader), Some(_)) => read(reader, sentences)?,
-            (None, None) => vec![Reading::default(); sentences.len()],
-            _ => return Err(Error::WrongReader),
-        };
-        let fits = |(reading, sentence): (&Reading, &&Sentence)| {
-            reading.states.len() == sentence.positions() * self.states()
-                && reading.measures.len() % sentence.positions() == 0
-        };
-        let all_fit = readings.len() == sentences.len() && readings.iter().zip(sentences).all(fits);
-        all_fit.then_some(readings).ok_or(Error::WrongReader)
-    }
-
-    pub(crate) fn encode(&self, sentence: &Sentence, reading: Reading) -> Result<Sequence, Error> {
-        let recall = self.memory.as_ref().map(|memory| memory.recall(sentence));
-        let mut sequence = self.assemble(sentence, recall.unwrap_or_default(), reading);
+        sentence: &Sentence,
+        readings: &[Reading],
+    ) -> Result<Sequence, Error> {
+        let retrieved = self.memory.as_ref().map(|memory| memory.retrieve(sentence));
+        let mut sequence = self.assemble(sentence, &retrieved.unwrap_or_default(), readings);
         self.standardise(&mut sequence)?;
         Ok(sequence)
     }
@@ -108,46 +98,44 @@ impl Encoder {
 
     /// How many of the first features hold for any text of the language pair.
     pub(crate) fn general_features(&self) -> usize {
-        self.features() - self.memory.as_ref().map_or(0, |_| DOMAIN_FEATURES)
-    }
-
-    pub(crate) fn states(&self) -> usize {
-        self.states.as_ref().map_or(0, Scaler::width)
+        self.features() - self.memory.as_ref().map_or(0, |_| memory::DOMAIN_WIDTH)
     }
 
     pub(crate) fn symbols(&self) -> usize {
-        self.vocabulary.largest_value() as usize + 1
+        self.vocabulary.values().len() + 1
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        (1e-6..1e6).contains(&self.ratio)
+        let own = surface::WIDTH + self.memory.as_ref().map_or(0, |_| memory::WIDTH);
+        let measures = self.features().checked_sub(own);
+        RATIOS.contains(&self.ratio)
+            && measures.is_some_and(|measures| measures == 0 || !self.readers.is_empty())
             && self.memory.as_ref().is_none_or(Memory::is_sound)
-            && self.states.as_ref().is_none_or(Scaler::is_finite)
-            && self.features.is_finite()
+            && self.vocabulary.values().eq(1..self.symbols() as u32)
+            && self.readers.is_sound()
+            && self.features.is_sound()
     }
 
-    fn assemble(&self, sentence: &Sentence, recall: Recall, mut reading: Reading) -> Sequence {
+    fn assemble(
+        &self,
+        sentence: &Sentence,
+        retrieved: &Retrieved,
+        readings: &[Reading],
+    ) -> Sequence {
         let len = sentence.positions();
         let surface = surface::features(sentence, self.ratio);
-        let matrices = [&surface, &reading.measures]
+        let measures = readings.iter().map(|reading| &reading.measures);
+        let features = [&surface]
             .into_iter()
-            .chain(&recall.features);
-        let mut features = Vec::with_capacity(matrices.clone().map(Vec::len).sum());
-        for position in 0..len {
-            for matrix in matrices.clone() {
-                let width = matrix.len() / len;
-                features.extend(&matrix[position * width..][..width]);
-            }
-        }
-        if let Some(scaler) = &self.states {
-            scaler.apply(&mut reading.states);
-        }
-        let quantise = |state: &f32| (state / STATE_STEP + 0.5f32.copysign(*state)) as i8;
+            .chain(measures)
+            .chain(&retrieved.features);
+        let states = readings.iter().map(|reading| &reading.states);
+        let quantise = |state: f32| (state / STATE_STEP + 0.5f32.copysign(state)) as i8;
         Sequence {
             len,
-            features,
-            states: reading.states.iter().map(quantise).collect(),
-            symbols: self.vocabulary.get_all(&symbols(sentence, &recall)),
+            features: side_by_side(features, len, |feature| feature),
+            states: side_by_side(states, len, quantise),
+            symbols: self.vocabulary.get_all(&symbols(sentence, retrieved)),
         }
     }
 
@@ -160,42 +148,30 @@ impl Encoder {
     }
 }
 
-/// How many sentences to read at once.
-pub(crate) fn block_size() -> usize {
-    BLOCK * rayon::current_num_threads().min(16)
+/// Joins `matrices`, which have so many `rows` each.
+fn side_by_side<'a, T>(
+    matrices: impl Iterator<Item = &'a Vec<f32>> + Clone,
+    rows: usize,
+    convert: impl Fn(f32) -> T,
+) -> Vec<T> {
+    let mut joined = Vec::with_capacity(matrices.clone().map(Vec::len).sum());
+    for row in 0..rows {
+        for matrix in matrices.clone() {
+            let width = matrix.len() / rows;
+            joined.extend(
+                matrix[row * width..][..width]
+                    .iter()
+                    .map(|&value| convert(value)),
+            );
+        }
+    }
+    joined
 }
 
-fn read(reader: &dyn Reader, sentences: &[&Sentence]) -> Result<Vec<Reading>, Error> {
-    reader.read(
-        &sentences
-            .iter()
-            .map(|sentence| &sentence.text)
-            .collect::<Vec<_>>(),
-    )
-}
-
-/// Fitted on some sentences from all over the set, so that the rest can be stored as they are read.
-fn state_scaler(reader: &dyn Reader, sentences: &[&Sentence]) -> Result<Scaler, Error> {
-    let some: Vec<&Sentence> = sentences
-        .iter()
-        .copied()
-        .step_by(sentences.len().div_ceil(BLOCK))
-        .collect();
-    let readings = read(reader, &some)?;
-    let width = readings
-        .first()
-        .map_or(0, |reading| reading.states.len() / some[0].positions());
-    Ok(Scaler::fit(
-        readings.iter().map(|reading| &*reading.states),
-        width,
-        1e-6,
-    ))
-}
-
-fn symbols(sentence: &Sentence, recall: &Recall) -> Vec<u64> {
+fn symbols(sentence: &Sentence, retrieved: &Retrieved) -> Vec<u64> {
     let at_position = |position: usize| {
         let form = Form::near(&sentence.mt, position, 0);
-        let link = recall.links.get(position).copied().flatten();
+        let link = retrieved.links.get(position).copied().flatten();
         let linked = link.map_or(0, |link| sentence.source[link].word);
         [
             mix(&[1, form.word]),
@@ -208,15 +184,13 @@ fn symbols(sentence: &Sentence, recall: &Recall) -> Vec<u64> {
         .collect()
 }
 
-fn vocabulary(sentences: &[&Sentence], recalls: &[Recall]) -> Table {
-    let all = sentences
-        .iter()
-        .zip(recalls)
-        .flat_map(|(sentence, recall)| symbols(sentence, recall));
-    let sightings: Vec<u64> = all.map(|symbol| entry(symbol, 0)).collect();
-    let least = LEAST_SIGHTINGS.max(sightings.len() / 50_000);
+fn vocabulary(samples: &[Sample], retrieved: &[Retrieved]) -> Table {
+    let all = (samples.iter().zip(retrieved))
+        .flat_map(|(sample, retrieved)| symbols(&sample.sentence, retrieved));
+    let occurrences: Vec<u64> = all.map(|symbol| entry(symbol, 0)).collect();
+    let least = LEAST_OCCURRENCES.max(occurrences.len() / MAX_SYMBOLS);
     let mut rows = 1..;
-    Table::reduce(sightings, |group| {
+    Table::reduce(occurrences, |group| {
         if group.len() >= least {
             rows.next()
         } else {

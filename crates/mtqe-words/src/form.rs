@@ -1,49 +1,53 @@
 //! Words as hashes, which is all that a model keeps of them.
 
-use mtqe_text::{is_punctuation, is_quote};
+use mtqe_core::Segment;
+use mtqe_text::{hter_by_rule, is_punctuation, is_quote};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::Segment;
-use crate::pieces::cut;
-use crate::surface::needs_no_translation;
+use crate::pieces::{Place, pair_up, windows};
 
 /// A lower-case word up to this long is usually a function word, and is a class of its own.
 const SHORT_WORD: usize = 4;
+/// The first letters of a word that are its stem, and the last that are its ending.
+const STEM: usize = 5;
+const ENDING: usize = 2;
+
+/// A sentence of a segment, with its translation.
+pub(crate) struct SentencePair<'a> {
+    pub(crate) place: Place,
+    /// The pair itself, or the windows of a long one.
+    pub(crate) windows: Vec<Sentence<'a>>,
+}
+
+impl<'a> SentencePair<'a> {
+    /// Those of a segment. `ratio` is the usual length of a translation over its source's.
+    pub(crate) fn all_of(Segment { source, mt }: &Segment<Vec<&'a str>>, ratio: f32) -> Vec<Self> {
+        let sentence = |window: Place| Sentence::new(&source[window.source], &mt[window.mt]);
+        let pair = |place| Self {
+            windows: windows(&place).map(sentence).collect(),
+            place,
+        };
+        pair_up(source, mt, ratio).into_iter().map(pair).collect()
+    }
+}
 
 /// A source and its translation, short enough to be read as one sequence.
-#[derive(Clone)]
 pub(crate) struct Sentence<'a> {
-    pub(crate) text: Segment<'a>,
+    pub(crate) text: Segment<Vec<&'a str>>,
     pub(crate) source: Vec<Form>,
     pub(crate) mt: Vec<Form>,
+    /// The score from 0 to 1, where it takes no model to tell.
+    pub(crate) score_by_rule: Option<f32>,
 }
 
 impl<'a> Sentence<'a> {
     pub(crate) fn new(source: &[&'a str], mt: &[&'a str]) -> Self {
         Self {
+            text: Segment::new(source.to_vec(), mt.to_vec()),
             source: Form::of_all(source),
             mt: Form::of_all(mt),
-            text: Segment {
-                source: source.to_vec(),
-                mt: mt.to_vec(),
-            },
+            score_by_rule: hter_by_rule(source, mt).map(|hter| hter as f32 / 100.0),
         }
-    }
-
-    /// The sentences of a segment. `ratio` is the usual length of a translation over its source's.
-    pub(crate) fn all_of(Segment { source, mt }: &Segment<'a>, ratio: f32) -> Vec<Self> {
-        let pieces = cut(source, mt, ratio).into_iter();
-        pieces
-            .map(|piece| Self::new(&source[piece.source], &mt[piece.target]))
-            .collect()
-    }
-
-    /// The score from 0 to 1, where it takes no model to tell.
-    pub(crate) fn score_by_rule(&self) -> Option<f32> {
-        if needs_no_translation(self) {
-            return Some(0.0);
-        }
-        (self.source.is_empty() || self.mt.is_empty()).then_some(1.0)
     }
 
     /// Whether the translation has the words of its source.
@@ -63,7 +67,7 @@ impl<'a> Sentence<'a> {
 pub(crate) struct Form {
     /// The word in lower case. All styles of quotation mark are one word.
     pub(crate) word: u64,
-    /// Its first five letters, which inflected forms share.
+    /// Its first letters, which inflected forms share.
     pub(crate) stem: u64,
     /// A stand-in for its part of speech: a short word itself, or else its shape and ending.
     pub(crate) class: u64,
@@ -124,11 +128,11 @@ impl Form {
             Shape::WithDigit | Shape::InnerCapital => mix(&[shape as u64]),
             _ if chars < SHORT_WORD => word,
             Shape::Lower if chars == SHORT_WORD => word,
-            _ => mix(&[shape as u64, hash(&lower[at(chars - 2)..])]),
+            _ => mix(&[shape as u64, hash(&lower[at(chars - ENDING)..])]),
         };
         Self {
             word,
-            stem: hash(&lower[..at(5)]),
+            stem: hash(&lower[..at(STEM)]),
             class,
             shape,
             chars,

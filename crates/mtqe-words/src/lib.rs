@@ -4,18 +4,23 @@ mod blend;
 mod damage;
 mod edits;
 mod encoder;
-mod ensembles;
 mod error;
 mod form;
 mod halves;
-mod input;
+mod held_out;
+mod math;
 mod memory;
 mod model;
 mod network;
+mod options;
 mod pieces;
 mod reader;
+mod readers;
+mod recipe;
 mod sample;
 mod scaler;
+mod scoring;
+mod steps;
 mod surface;
 #[cfg(feature = "t5")]
 mod t5;
@@ -23,7 +28,10 @@ mod table;
 mod train;
 
 pub use error::Error;
-pub use input::{MIN_ROWS, Options, Row, Segment, Stage};
-pub use model::{Prediction, WordModel};
+pub use model::WordModel;
+pub use mtqe_core::{
+    Cancelled, Example, Fault, HeldOut, Part, Prediction, Progress, Segment, Silent, Stage,
+};
+pub use options::{MIN_ROWS, Options};
 pub use reader::{Reader, Reading};
-pub use train::{HeldOut, Trained};
+pub use train::Trained;

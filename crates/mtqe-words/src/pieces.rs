@@ -2,51 +2,43 @@
 
 use std::ops::Range;
 
-use mtqe_text::split_sentences;
+use mtqe_core::Segment;
+use mtqe_text::{pair_sentences, split_sentences};
 
-/// The most tokens on either side of a piece. A longer sentence is cut into equal windows.
+/// The most tokens on either side of a window.
 pub(crate) const MAX_TOKENS: usize = 100;
 
-/// How many source and target sentences may go together, and the cost of that. The costs are
-/// minus the logarithms of the frequencies in Gale and Church (1993), table 5.
-const BEADS: [(usize, usize, f32); 6] = [
-    (1, 1, 0.1),
-    (2, 1, 2.4),
-    (1, 2, 2.4),
-    (2, 2, 4.5),
-    (1, 0, 4.6),
-    (0, 1, 4.6),
-];
-/// The variance of a translation's length for each character, from their section 5.
-const VARIANCE: f32 = 6.8;
+/// Tokens of a source and of its translation. One side is empty if a sentence was left out or added.
+pub(crate) type Place = Segment<Range<usize>>;
 
-/// Tokens of the source and of the target. One side is empty if a sentence was left out or added.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Piece {
-    pub(crate) source: Range<usize>,
-    pub(crate) target: Range<usize>,
+/// At least one pair of sentences, in order, with every token in exactly one. `ratio` is the usual
+/// length of a translation over that of its source.
+pub(crate) fn pair_up(source: &[&str], mt: &[&str], ratio: f32) -> Vec<Place> {
+    let whole = Segment::new(0..source.len(), 0..mt.len());
+    let is_short = longest(&whole) <= MAX_TOKENS;
+    let source = Sentences::new(source, ratio);
+    if is_short && source.lengths.len() < 2 {
+        return vec![whole];
+    }
+    let mt = Sentences::new(mt, 1.0);
+    if is_short && mt.lengths.len() < 2 {
+        return vec![whole];
+    }
+    let groups = pair_sentences(&source.lengths, &mt.lengths).into_iter();
+    groups
+        .map(|group| Segment::new(source.tokens(group.source), mt.tokens(group.mt)))
+        .collect()
 }
 
-/// At least one piece, in order, with every token in exactly one. `ratio` is the usual length of
-/// a target over that of its source.
-pub(crate) fn cut(source: &[&str], target: &[&str], ratio: f32) -> Vec<Piece> {
-    let whole = Piece {
-        source: 0..source.len(),
-        target: 0..target.len(),
-    };
-    let sentences = Sentences::new(source, ratio);
-    let is_short = whole.longest() <= MAX_TOKENS;
-    if is_short && sentences.count() < 2 {
-        return vec![whole];
-    }
-    let target_sentences = Sentences::new(target, 1.0);
-    if is_short && target_sentences.count() < 2 {
-        return vec![whole];
-    }
-    align(&sentences, &target_sentences)
-        .iter()
-        .flat_map(Piece::windows)
-        .collect()
+/// A pair of sentences itself, or its equal windows if it has more than [`MAX_TOKENS`].
+pub(crate) fn windows(pair: &Place) -> impl Iterator<Item = Place> {
+    let count = longest(pair).div_ceil(MAX_TOKENS).max(1);
+    (0..count).map(move |window| {
+        pair.map(|side| {
+            let at = |window| side.start + side.len() * window / count;
+            at(window)..at(window + 1)
+        })
+    })
 }
 
 /// The characters of `tokens`, each with one more for its space.
@@ -57,89 +49,30 @@ pub(crate) fn characters(tokens: &[&str]) -> f32 {
         .sum::<usize>() as f32
 }
 
-impl Piece {
-    fn longest(&self) -> usize {
-        self.source.len().max(self.target.len())
-    }
-
-    fn windows(&self) -> impl Iterator<Item = Self> {
-        let count = self.longest().div_ceil(MAX_TOKENS);
-        (0..count).map(move |window| {
-            let part = |side: &Range<usize>| {
-                let at = |window| side.start + side.len() * window / count;
-                at(window)..at(window + 1)
-            };
-            Self {
-                source: part(&self.source),
-                target: part(&self.target),
-            }
-        })
-    }
+fn longest(place: &Place) -> usize {
+    place.source.len().max(place.mt.len())
 }
 
-/// The tokens and the characters before each sentence, and before the end.
-struct Sentences(Vec<(usize, f32)>);
+struct Sentences {
+    /// The tokens before each sentence, and before the end.
+    starts: Vec<usize>,
+    lengths: Vec<f32>,
+}
 
 impl Sentences {
     fn new(tokens: &[&str], scale: f32) -> Self {
-        let mut length = 0.0;
-        let ends = split_sentences(tokens).into_iter().map(|sentence| {
-            length += scale * characters(&tokens[sentence.clone()]);
-            (sentence.end, length)
-        });
-        Self(std::iter::once((0, 0.0)).chain(ends).collect())
-    }
-
-    fn count(&self) -> usize {
-        self.0.len() - 1
-    }
-
-    /// The tokens and the length of the `count` sentences before sentence `end`.
-    fn before(&self, end: usize, count: usize) -> (Range<usize>, f32) {
-        let (start, end) = (self.0[end - count], self.0[end]);
-        (start.0..end.0, end.1 - start.1)
-    }
-}
-
-/// The cheapest sequence of beads, by dynamic programming.
-fn align(source: &Sentences, target: &Sentences) -> Vec<Piece> {
-    let width = target.count() + 1;
-    // A bead reaches two sentences back, so three rows of costs are enough.
-    let mut costs = vec![0.0; 3 * width];
-    let mut choices = vec![0u8; (source.count() + 1) * width];
-    for (cell, chosen) in choices.iter_mut().enumerate().skip(1) {
-        let (i, j) = (cell / width, cell % width);
-        let mut best = f32::INFINITY;
-        for (choice, &(sources, targets, prior)) in (0..).zip(&BEADS) {
-            if sources > i || targets > j {
-                continue;
-            }
-            let (a, b) = (source.before(i, sources).1, target.before(j, targets).1);
-            // An omission costs the same however long the sentence is.
-            let mismatch = if a * b > 0.0 {
-                (a - b).powi(2) / (VARIANCE * (a + b))
-            } else {
-                0.0
-            };
-            let cost = costs[(i - sources) % 3 * width + j - targets] + prior + mismatch;
-            if cost < best {
-                (best, *chosen) = (cost, choice);
-            }
+        let sentences = split_sentences(tokens);
+        let starts = sentences.iter().map(|sentence| sentence.start);
+        let length = |sentence: &Range<usize>| scale * characters(&tokens[sentence.clone()]);
+        Self {
+            starts: starts.chain([tokens.len()]).collect(),
+            lengths: sentences.iter().map(length).collect(),
         }
-        costs[i % 3 * width + j] = best;
     }
-    let mut pieces = Vec::new();
-    let (mut i, mut j) = (source.count(), target.count());
-    while i + j > 0 {
-        let (sources, targets, _) = BEADS[usize::from(choices[i * width + j])];
-        pieces.push(Piece {
-            source: source.before(i, sources).0,
-            target: target.before(j, targets).0,
-        });
-        (i, j) = (i - sources, j - targets);
+
+    fn tokens(&self, sentences: Range<usize>) -> Range<usize> {
+        self.starts[sentences.start]..self.starts[sentences.end]
     }
-    pieces.reverse();
-    pieces
 }
 
 #[cfg(test)]
@@ -147,17 +80,18 @@ mod tests {
     use super::*;
 
     /// Each side is sentences of so many words, and each piece is its tokens on both sides.
-    fn check(source: &[usize], target: &[usize], expected: &[(usize, usize)]) {
+    fn check(source: &[usize], mt: &[usize], expected: &[(usize, usize)]) {
         let text = |lengths: &[usize]| -> Vec<&str> {
             lengths
                 .iter()
                 .flat_map(|&len| [vec!["word"; len - 1], vec!["."]].concat())
                 .collect()
         };
-        let pieces = cut(&text(source), &text(target), 1.0);
-        let sizes: Vec<_> = pieces
+        let pairs = pair_up(&text(source), &text(mt), 1.0);
+        let sizes: Vec<_> = pairs
             .iter()
-            .map(|piece| (piece.source.len(), piece.target.len()))
+            .flat_map(windows)
+            .map(|piece| (piece.source.len(), piece.mt.len()))
             .collect();
         assert_eq!(sizes, expected);
     }

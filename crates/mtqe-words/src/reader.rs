@@ -1,13 +1,22 @@
 //! Evidence from a pretrained model.
 
-use crate::{Error, Segment};
+use mtqe_core::{Progress, Segment};
+
+use crate::error::Error;
 
 /// A frozen model that says what it makes of a translation. With the `t5` feature,
 /// `mtqe_translate::T5` is one.
 pub trait Reader: Sync {
     /// One reading for each of `sentences`, which have from 1 to 100 tokens on each side.
     /// A reading must not depend on the other sentences.
-    fn read(&self, sentences: &[&Segment]) -> Result<Vec<Reading>, Error>;
+    ///
+    /// A call has up to some thousands of sentences, so it should stop when `progress` is
+    /// cancelled. What it reports there is not shown.
+    fn read(
+        &self,
+        sentences: &[&Segment<Vec<&str>>],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Reading>, Error>;
 }
 
 /// Two matrices, row by row, with a row for each token of the translation and one for its end.

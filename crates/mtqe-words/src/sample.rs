@@ -1,16 +1,21 @@
 //! Training rows as sentences with their targets.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use mtqe_core::{Cancelled, Example, Progress};
 use mtqe_eval::Folds;
 use mtqe_metrics::hter;
 use rayon::prelude::*;
 
+use crate::edits;
+use crate::error::Error;
 use crate::form::{Form, Sentence, mix};
+use crate::math::mean;
 use crate::network::TAGS;
-use crate::pieces::{Piece, characters, cut};
-use crate::surface::mean;
-use crate::{Error, MIN_ROWS, Row, edits};
+use crate::options::MIN_ROWS;
+use crate::pieces::{Place, characters, pair_up, windows};
+
+type Row<'a> = Example<Vec<&'a str>>;
 
 /// The rows, checked and cut into samples.
 pub(crate) struct TrainingSet<'a> {
@@ -23,8 +28,10 @@ pub(crate) struct TrainingSet<'a> {
 }
 
 impl<'a> TrainingSet<'a> {
-    pub(crate) fn new(rows: &[Row<'a>]) -> Result<Self, Error> {
-        let labels: Vec<Option<f64>> = rows.par_iter().map(label).collect();
+    pub(crate) fn new(rows: &[Row<'a>], progress: &dyn Progress) -> Result<Self, Error> {
+        let labels: Vec<Option<f64>> = (rows.par_iter())
+            .map(|row| progress.proceed().map(|()| label(row)))
+            .collect::<Result<_, _>>()?;
         let labels: Vec<f64> = (labels.into_iter().enumerate())
             .map(|(index, label)| label.ok_or(Error::Unlabelled { index }))
             .collect::<Result<_, _>>()?;
@@ -35,9 +42,14 @@ impl<'a> TrainingSet<'a> {
             translated.map(|segment| (characters(&segment.mt) / characters(&segment.source)).ln()),
         )
         .exp();
-        let samples: Vec<Sample> = (rows.par_iter().enumerate())
-            .flat_map_iter(|(index, row)| samples(index, row, labels[index], ratio))
-            .collect();
+        let samples: Vec<Vec<Sample>> = (rows.par_iter().enumerate())
+            .map(|(index, row)| {
+                progress
+                    .proceed()
+                    .map(|()| samples(index, row, labels[index], ratio))
+            })
+            .collect::<Result<_, Cancelled>>()?;
+        let samples: Vec<Sample> = samples.into_iter().flatten().collect();
         let source_of = |pieces: &[Sample]| {
             let forms = pieces.iter().flat_map(|piece| &piece.sentence.source);
             (
@@ -81,11 +93,20 @@ pub(crate) struct Sample<'a> {
     pub(crate) origin: Origin,
     /// The row that it is from, or was made from.
     pub(crate) row: usize,
+    /// The row whose translation it has in place of its own, if that is its damage.
+    pub(crate) other_row: Option<usize>,
     pub(crate) post_edit: Option<Vec<Form>>,
     /// The tags of each position.
     pub(crate) tags: Option<Vec<[f32; TAGS]>>,
     /// The HTER, from 0 to 1.
     pub(crate) score: f32,
+}
+
+impl Sample<'_> {
+    /// The rows that it has text from.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = usize> {
+        std::iter::once(self.row).chain(self.other_row)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -118,25 +139,28 @@ fn label(row: &Row) -> Option<f64> {
 /// The pieces of row `index` that no rule scores.
 fn samples<'a>(index: usize, row: &Row<'a>, label: f64, ratio: f32) -> Vec<Sample<'a>> {
     let (source, mt) = (&row.segment.source, &row.segment.mt);
-    let pieces = cut(source, mt, ratio);
-    let is_whole = pieces.len() == 1;
-    let edited_pieces = match &row.post_edit {
-        Some(post_edit) if !is_whole => cut(source, post_edit, ratio),
-        _ => Vec::new(),
+    let cut = |target| -> Vec<Place> {
+        pair_up(source, target, ratio)
+            .iter()
+            .flat_map(windows)
+            .collect()
     };
-    let sample = |piece: &Piece| {
-        let sentence = Sentence::new(&source[piece.source.clone()], &mt[piece.target.clone()]);
+    let pieces = cut(mt);
+    let is_whole = pieces.len() == 1;
+    let mut edited_pieces = HashMap::new();
+    match &row.post_edit {
+        Some(post_edit) if is_whole => edited_pieces.extend([(0..source.len(), &post_edit[..])]),
+        Some(post_edit) => edited_pieces.extend(
+            cut(post_edit)
+                .into_iter()
+                .map(|piece| (piece.source, &post_edit[piece.mt])),
+        ),
+        None => {}
+    }
+    let sample = |piece: &Place| {
+        let sentence = Sentence::new(&source[piece.source.clone()], &mt[piece.mt.clone()]);
         // Where the editor cut the sentences differently, the piece has only the row's label.
-        let post_edit = row
-            .post_edit
-            .as_deref()
-            .and_then(|post_edit| match is_whole {
-                true => Some(post_edit),
-                false => (edited_pieces
-                    .iter()
-                    .find(|edited| edited.source == piece.source))
-                .map(|edited| &post_edit[edited.target.clone()]),
-            });
+        let post_edit = edited_pieces.get(&piece.source).copied();
         let (tags, score) = post_edit
             .map(|edited| edits::targets(&sentence.text.mt, edited))
             .unzip();
@@ -144,6 +168,7 @@ fn samples<'a>(index: usize, row: &Row<'a>, label: f64, ratio: f32) -> Vec<Sampl
             sentence,
             origin: Origin::Given,
             row: index,
+            other_row: None,
             post_edit: post_edit.map(Form::of_all),
             tags,
             score: score.filter(|_| !is_whole).unwrap_or(label as f32 / 100.0),
@@ -151,6 +176,6 @@ fn samples<'a>(index: usize, row: &Row<'a>, label: f64, ratio: f32) -> Vec<Sampl
     };
     let samples = pieces.iter().map(sample);
     samples
-        .filter(|sample| sample.sentence.score_by_rule().is_none())
+        .filter(|sample| sample.sentence.score_by_rule.is_none())
         .collect()
 }

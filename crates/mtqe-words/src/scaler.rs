@@ -44,9 +44,9 @@ impl Scaler {
         self.0.len()
     }
 
-    pub(crate) fn is_finite(&self) -> bool {
-        self.0
-            .iter()
-            .all(|(mean, scale)| mean.is_finite() && scale.is_finite())
+    pub(crate) fn is_sound(&self) -> bool {
+        let is_sound =
+            |&(mean, scale): &(f32, f32)| mean.is_finite() && scale.is_finite() && scale > 0.0;
+        self.0.iter().all(is_sound)
     }
 }

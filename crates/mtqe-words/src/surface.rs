@@ -3,6 +3,11 @@
 use mtqe_text::{find_file_names, find_urls};
 
 use crate::form::{Form, Sentence, Shape, length};
+use crate::math::mean;
+
+/// The features of a position: its own, then its sentence's.
+pub(crate) const WIDTH: usize = 15 + SENTENCE_WIDTH;
+const SENTENCE_WIDTH: usize = 16;
 
 /// A row for each position. `ratio` is the usual length of a translation over its source's.
 pub(crate) fn features(sentence: &Sentence, ratio: f32) -> Vec<f32> {
@@ -11,7 +16,7 @@ pub(crate) fn features(sentence: &Sentence, ratio: f32) -> Vec<f32> {
     let repeated = matches(mt, mt, true);
     let addresses = addresses(&sentence.text.mt);
     let of_sentence = sentence_features(sentence, ratio, &copied, &repeated);
-    let mut features = Vec::with_capacity(sentence.positions() * 32);
+    let mut features = Vec::with_capacity(sentence.positions() * WIDTH);
     for position in 0..sentence.positions() {
         let form = Form::near(mt, position, 0);
         let run = |runs: &[usize]| {
@@ -47,25 +52,12 @@ pub(crate) fn features(sentence: &Sentence, ratio: f32) -> Vec<f32> {
     features
 }
 
-/// Whether the translation is its source, and that holds only numbers, codes, addresses and signs.
-pub(crate) fn needs_no_translation(sentence: &Sentence) -> bool {
-    let Sentence { source, text, .. } = sentence;
-    let is_plain_word = |(form, is_address): (&Form, bool)| {
-        form.is_word() && form.shape != Shape::WithDigit && !is_address
-    };
-    sentence.is_copy()
-        && !source
-            .iter()
-            .zip(addresses(&text.source))
-            .any(is_plain_word)
-}
-
 fn sentence_features(
     sentence: &Sentence,
     ratio: f32,
     copied: &[usize],
     repeated: &[usize],
-) -> [f32; 16] {
+) -> [f32; SENTENCE_WIDTH] {
     let Sentence { source, mt, .. } = sentence;
     let share = |runs: &[usize], least| mean(runs.iter().map(|&run| f32::from(run >= least)));
     let surplus = |keep: fn(&Form) -> bool| {
@@ -137,10 +129,4 @@ fn addresses(tokens: &[&str]) -> Vec<bool> {
         is_address[range].fill(true);
     }
     is_address
-}
-
-/// The mean, or 0 of nothing.
-pub(crate) fn mean(values: impl Iterator<Item = f32>) -> f32 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    sum / f32::max(count, 1.0)
 }

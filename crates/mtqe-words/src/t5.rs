@@ -2,18 +2,26 @@
 
 use std::ops::Range;
 
+use mtqe_core::{Progress, Segment};
 use mtqe_text::{Detokenized, capitalize_first, detokenize, is_quote};
 use mtqe_translate::{ScoreOptions, Scored, T5, TargetSubword};
 use rayon::prelude::*;
 
-use crate::surface::mean;
-use crate::{Error, Reader, Reading, Segment};
+use crate::error::Error;
+use crate::math::mean;
+use crate::reader::{Reader, Reading};
 
 /// A source subword that never gets this share of the attention is probably not translated.
 const NEGLECTED: f32 = 0.15;
+/// T5 reads no more of a token.
+const TOKEN_BYTES: usize = 64;
 
 impl Reader for T5 {
-    fn read(&self, sentences: &[&Segment]) -> Result<Vec<Reading>, Error> {
+    fn read(
+        &self,
+        sentences: &[&Segment<Vec<&str>>],
+        progress: &dyn Progress,
+    ) -> Result<Vec<Reading>, Error> {
         let read = || {
             let texts: Vec<_> = (sentences.par_iter())
                 .map(|sentence| Ok((text(self, &sentence.source)?, text(self, &sentence.mt)?)))
@@ -26,20 +34,17 @@ impl Reader for T5 {
                 layers: vec![self.layers().div_ceil(2)],
                 ..ScoreOptions::default()
             };
-            self.score_with(
-                &pairs,
-                &options,
-                &mtqe_translate::Silent,
-                |index, scored| reading(&scored, &texts[index].1.ranges),
-            )
+            self.score_with(&pairs, &options, progress, |index, scored| {
+                reading(&scored, &texts[index].1.ranges)
+            })
         };
-        read().map_err(|error| Error::Reader(error.into()))
+        read().map_err(|error: mtqe_translate::Error| Error::reader(error.fault(), error))
     }
 }
 
 /// `tokens` as natural text, which is the same whether they came from raw or tokenised text.
 fn text(t5: &T5, tokens: &[&str]) -> Result<Detokenized, mtqe_translate::Error> {
-    let mut longest = 64;
+    let mut longest = TOKEN_BYTES;
     loop {
         // Only the likes of an inline image have tokens so long that T5 cannot take them whole.
         let plain = tokens.iter().map(|&token| match token {

@@ -26,6 +26,10 @@ pub(crate) fn value(entry: u64) -> u32 {
     (entry & VALUE_MASK) as u32
 }
 
+fn has_same_key(a: u64, b: u64) -> bool {
+    (a ^ b) <= VALUE_MASK
+}
+
 impl Table {
     /// Turns each group of `entries` with one key into the value that `reduce` gives it, if any.
     pub(crate) fn reduce(
@@ -33,7 +37,7 @@ impl Table {
         mut reduce: impl FnMut(&[u64]) -> Option<u32>,
     ) -> Self {
         entries.sort_unstable();
-        let groups = entries.chunk_by(|a, b| (a ^ b) <= VALUE_MASK);
+        let groups = entries.chunk_by(|&a, &b| has_same_key(a, b));
         Self::index(
             groups
                 .filter_map(|group| Some(entry(group[0], reduce(group)?)))
@@ -68,14 +72,15 @@ impl Table {
         let buckets: Vec<&[u64]> = keys.iter().map(bucket).collect();
         std::hint::black_box(buckets.iter().filter_map(|bucket| bucket.first()).max());
         let find = |(bucket, &key): (&&[u64], &u64)| {
-            let found = bucket.iter().find(|&&entry| (entry ^ key) <= VALUE_MASK);
+            let found = bucket.iter().find(|&&entry| has_same_key(entry, key));
             found.map_or(0, |&entry| value(entry))
         };
         buckets.iter().zip(keys).map(find).collect()
     }
 
-    pub(crate) fn largest_value(&self) -> u32 {
-        self.entries.iter().copied().map(value).max().unwrap_or(0)
+    /// In the order of their keys.
+    pub(crate) fn values(&self) -> impl ExactSizeIterator<Item = u32> {
+        self.entries.iter().copied().map(value)
     }
 }
 
@@ -86,6 +91,7 @@ impl TryFrom<Vec<u64>> for Table {
         for at in 1..entries.len() {
             entries[at] = entries[at]
                 .checked_add(entries[at - 1])
+                .filter(|&next| !has_same_key(next, entries[at - 1]))
                 .ok_or("a table is out of order")?;
         }
         Ok(Self::index(entries))

@@ -1,19 +1,23 @@
 //! Training, from rows to a model and its held-out predictions.
 
-use std::sync::Mutex;
-
+use mtqe_core::{Example, HeldOut, Progress, Stage};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use crate::blend::Blend;
 use crate::damage::synthesise;
 use crate::encoder::Encoder;
-use crate::ensembles::{Recipe, predict_held_out};
-use crate::form::Sentence;
+use crate::error::Error;
+use crate::form::SentencePair;
+use crate::held_out::HeldOutSamples;
 use crate::memory::{Lexicon, Memory};
+use crate::model::WordModel;
 use crate::network::Sequence;
-use crate::sample::{Origin, Sample, TrainingSet, folds_of};
-use crate::{Error, MIN_ROWS, Options, Prediction, Reader, Row, Stage, WordModel};
+use crate::options::{MIN_ROWS, Options};
+use crate::reader::Reader;
+use crate::recipe::Recipe;
+use crate::sample::{Sample, TrainingSet, folds_of};
+use crate::scoring::Scoring;
+use crate::steps::Steps;
 
 const MEMORY_FOLDS: usize = 10;
 
@@ -23,39 +27,26 @@ pub struct Trained {
     pub model: WordModel,
     /// The rows that it learnt from: those that are not scored by rule.
     pub rows: usize,
-    /// A quarter or more of those rows. Each is predicted by the one network of the model's
-    /// several that left it out, so the whole model does a little better.
+    /// A quarter or more of those rows. Each is predicted by one tagger, one guard and a blend that
+    /// were all fitted without it. The whole model, with all its networks, does a little better.
     pub held_out: Vec<HeldOut>,
 }
 
-/// The prediction for a training row that was left out of fitting.
-#[derive(Clone, Debug, PartialEq)]
-pub struct HeldOut {
-    /// The row's place among those given.
-    pub index: usize,
-    /// Its true HTER.
-    pub label: f64,
-    /// What was predicted.
-    pub prediction: Prediction,
-}
-
 impl WordModel {
-    /// Trains on `rows`, with the evidence of `reader` if there is one. The same rows and options
+    /// Trains on `rows` of tokens, with the joined evidence of `readers`. The same rows and options
     /// give the same model on any number of threads.
     pub fn train(
-        rows: &[Row],
+        rows: &[Example<Vec<&str>>],
         options: &Options,
-        reader: Option<&dyn Reader>,
-        progress: &(dyn Fn(Stage, usize, usize) + Sync),
+        readers: &[&dyn Reader],
+        progress: &dyn Progress,
     ) -> Result<Trained, Error> {
-        let set = TrainingSet::new(rows)?;
-        let mut random = ChaCha8Rng::seed_from_u64(options.seed);
+        let total = 1 + usize::from(options.memory) * 2 * MEMORY_FOLDS;
+        let steps = Steps::start(Stage::CountingEdits, total, progress)?;
+        let set = TrainingSet::new(rows, &steps)?;
+        let recipe = Recipe::new(set.usable.len(), !readers.is_empty());
         let memory_folds = set.folds(MEMORY_FOLDS, options.seed)?;
-        let recipe = Recipe::new(set.usable.len(), reader.is_some());
-        let members = recipe.members;
-        // Each member leaves out a fold of its own, of 500 rows or more where the set allows.
-        let fold_count = (set.usable.len() / 500).clamp(members, 4 * members);
-        let member_folds = set.folds(fold_count, !options.seed)?;
+        let network_folds = set.folds(recipe.folds, !options.seed)?;
         let TrainingSet {
             mut samples,
             labels,
@@ -66,73 +57,55 @@ impl WordModel {
         let tagged = samples.iter().filter(|sample| sample.tags.is_some());
         let scores_words = tagged.count() >= MIN_ROWS / 2;
 
-        let steps = 1 + usize::from(options.memory) * 2 * MEMORY_FOLDS;
-        let step = counter(Stage::Remembering, steps, progress);
-        let lexicon = Lexicon::fit(samples.iter());
+        let mut random = ChaCha8Rng::seed_from_u64(options.seed);
+        let lexicon = Lexicon::fit(samples.iter(), &steps)?;
         samples.extend(synthesise(&samples, &memory_folds, &lexicon, &mut random));
-        step();
+        steps.advance()?;
         let memory = options.memory.then(|| {
             let folds = folds_of(samples.iter(), &memory_folds)?;
-            Memory::fit(lexicon, &samples, &folds, &mut random, &step)
+            Memory::fit(lexicon, &samples, &folds, &mut random, &steps)
         });
-        let show = |done, total| progress(Stage::Reading, done, total);
         let (encoder, sequences) =
-            Encoder::fit(ratio, memory.transpose()?, &samples, reader, &show)?;
+            Encoder::fit(ratio, memory.transpose()?, &samples, readers, progress)?;
 
         let encoded: Vec<(&Sample, &Sequence)> = samples.iter().zip(&sequences).collect();
-        let step = counter(Stage::Fitting, recipe.epochs(), progress);
-        let (editors, guard) =
-            recipe.fit(&encoder, &encoded, &member_folds, options.seed, &step)?;
-        let held_out: Vec<(&Sample, &Sequence)> = (encoded.into_iter())
-            .filter(|(sample, _)| {
-                sample.origin == Origin::Given && member_folds[sample.row] < members
-            })
-            .collect();
-        let outputs = predict_held_out(&editors, &held_out, &member_folds)?;
-        let scores: Vec<f32> = held_out.iter().map(|(sample, _)| sample.score).collect();
-        let blend = Blend::fit(&outputs, &scores, scores_words);
-        let model = WordModel {
-            encoder,
-            editors,
-            guard,
-            blend,
-            // The fewer the rows, the less a guard knows of what a good translation can look like.
-            rarity: (usable.len() as f32 / 20_000.0).clamp(0.02, 0.1),
-            scores_words,
+        let steps = Steps::start(Stage::Fitting, recipe.epochs(), progress)?;
+        let (taggers, guards) =
+            recipe.fit(&encoder, &encoded, &network_folds, options.seed, &steps)?;
+        let held_out =
+            HeldOutSamples::predict(&taggers, &guards, &encoded, &network_folds, &steps)?;
+        let scoring_without = |fold| {
+            Scoring::new(
+                held_out.blend(fold, scores_words),
+                usable.len(),
+                scores_words,
+            )
         };
 
-        let damage = predict_held_out(&model.guard, &held_out, &member_folds)?;
-        let mut outputs = outputs.into_iter().zip(damage);
-        let of_row = |&index: &usize| HeldOut {
-            index,
-            label: labels[index],
-            prediction: model.combine(&Sentence::all_of(&rows[index].segment, ratio), &mut outputs),
-        };
-        let held_out = usable
-            .iter()
-            .filter(|&&row| member_folds[row] < members)
-            .map(of_row)
-            .collect();
-        Ok(Trained {
-            model,
-            rows: usable.len(),
-            held_out,
-        })
-    }
-}
-
-/// Starts a stage of `total` steps, and returns what to call after each.
-fn counter<'a>(
-    stage: Stage,
-    total: usize,
-    progress: &'a (dyn Fn(Stage, usize, usize) + Sync),
-) -> impl Fn() + Sync + 'a {
-    progress(stage, 0, total);
-    let done = Mutex::new(0);
-    move || {
-        if let Ok(mut done) = done.lock() {
-            *done += 1;
-            progress(stage, *done, total);
+        let mut predictions = Vec::new();
+        for fold in 0..taggers.members.len() {
+            steps.proceed()?;
+            let (scoring, mut outputs) = (scoring_without(Some(fold)), held_out.outputs(fold));
+            let in_fold = usable.iter().filter(|&&row| network_folds[row] == fold);
+            predictions.extend(in_fold.map(|&index| HeldOut {
+                index,
+                label: labels[index],
+                prediction: scoring.combine(
+                    &SentencePair::all_of(&rows[index].segment, ratio),
+                    &mut outputs,
+                ),
+            }));
         }
+        predictions.sort_by_key(|row| row.index);
+        Ok(Trained {
+            model: WordModel {
+                encoder,
+                taggers,
+                guards,
+                scoring: scoring_without(None),
+            },
+            rows: usable.len(),
+            held_out: predictions,
+        })
     }
 }

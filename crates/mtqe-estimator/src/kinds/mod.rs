@@ -41,7 +41,7 @@ impl Model {
         progress: Progress,
     ) -> Result<Fitted, Error> {
         match options.kind {
-            Kind::Fast => words::train(rows, options, None, progress, Self::Fast),
+            Kind::Fast => words::train(rows, options, &[], progress, Self::Fast),
             #[cfg(feature = "neural")]
             Kind::Neural => neural::train(rows, options, progress),
             #[cfg(feature = "paper")]
@@ -59,10 +59,10 @@ impl Model {
         progress: Progress,
     ) -> Result<Vec<Prediction>, Error> {
         match self {
-            Self::Fast(model) => words::predict(model, segments, None, progress),
+            Self::Fast(model) => words::predict(model, segments, &[], progress),
             #[cfg(feature = "neural")]
             Self::Neural(model, t5) => {
-                words::predict(model, segments, Some(t5.get(info, progress)?), progress)
+                words::predict(model, segments, &[t5.get(info, progress)?], progress)
             }
             #[cfg(feature = "paper")]
             Self::Paper(model) => model.predict(segments, progress),

@@ -45,7 +45,7 @@ pub(super) fn train(
             },
         )
     };
-    let fitted = words::train(rows, options, Some(&t5), progress, wrap)?;
+    let fitted = words::train(rows, options, &[&t5], progress, wrap)?;
     Ok(Fitted {
         pretrained: vec![pretrained],
         ..fitted

@@ -112,11 +112,11 @@ impl Paper {
 }
 
 fn by_rule(tokens: &Tokens) -> Option<Prediction> {
-    let hter = super::words::segment(tokens).hter_by_rule()?;
+    let hter = mtqe_text::hter_by_rule(&tokens.source, &tokens.mt)?;
     Some(Prediction {
         hter,
-        doubt: None,
-        p_bad: None,
+        expected_error: None,
+        ..Prediction::default()
     })
 }
 
@@ -124,8 +124,8 @@ fn by_rule(tokens: &Tokens) -> Option<Prediction> {
 fn modelled(hter: f64) -> Prediction {
     Prediction {
         hter: hter.clamp(0.0, 100.0),
-        doubt: Some(0.0),
-        p_bad: None,
+        expected_error: Some(0.0),
+        ..Prediction::default()
     }
 }
 

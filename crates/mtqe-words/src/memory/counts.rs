@@ -8,7 +8,7 @@ use crate::table::{Table, entry, value};
 /// The features of a position.
 pub(super) const WIDTH: usize = 3 * WINDOWS.len();
 
-/// A sighting in MT has the share that was kept, from 0 to this. One in a post-edit has more.
+/// An occurrence in MT has the share that was kept, from 0 to this. One in a post-edit has more.
 const KEPT: u32 = 100;
 const IN_POST_EDIT: u32 = KEPT + 1;
 /// A count is stored in a byte as ln(1 + count) in steps of this.
@@ -19,7 +19,7 @@ pub(super) struct Counts(Table);
 
 /// What one training sentence adds to the counts. Without a post-edit, every context of the MT
 /// counts as kept to the degree that the sentence was.
-pub(super) fn sightings(
+pub(super) fn occurrences(
     mt: &[[u64; KEYS]],
     post_edit: Option<&[[u64; KEYS]]>,
     score: f32,
@@ -37,8 +37,8 @@ pub(super) fn sightings(
 }
 
 impl Counts {
-    pub(super) fn new(sightings: Vec<u64>) -> Self {
-        Self(Table::reduce(sightings, |group| {
+    pub(super) fn new(occurrences: Vec<u64>) -> Self {
+        Self(Table::reduce(occurrences, |group| {
             let (in_mt, in_post_edits) =
                 group.split_at(group.partition_point(|&x| value(x) <= KEPT));
             let seen = in_mt.len() as f32;

@@ -1,14 +1,18 @@
 //! Which source word each word of a translation renders, and how well.
 
 use mtqe_align::{Aligner, Partner, WordAlignment};
+use mtqe_core::{Cancelled, Progress};
 use mtqe_store::Stored;
 use serde::{Deserialize, Serialize};
 
 use crate::form::{Form, Shape, mix};
+use crate::math::mean;
 use crate::sample::Sample;
-use crate::surface::mean;
 use crate::table::{Table, entry};
 
+/// The features of a position: 16 of its own, then 8 of its sentence.
+pub(super) const WIDTH: usize = 24;
+const MAX_FREQUENCY: u32 = 1 << 20;
 const SOURCE: u64 = 1;
 const TARGET: u64 = 2;
 /// Below this, a translation probability is as good as none.
@@ -30,7 +34,10 @@ pub(super) struct Linked {
 
 impl Lexicon {
     /// Learns from the post-edits, or from the MT where there is none.
-    pub(crate) fn fit<'a>(samples: impl Iterator<Item = &'a Sample<'a>>) -> Self {
+    pub(crate) fn fit<'a>(
+        samples: impl Iterator<Item = &'a Sample<'a>>,
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
         let sides = |sample: &'a Sample| {
             (
                 &sample.sentence.source,
@@ -38,19 +45,18 @@ impl Lexicon {
             )
         };
         let pairs: Vec<_> = samples.map(sides).collect();
-        let sightings = pairs
+        let occurrences = pairs
             .iter()
             .flat_map(|(source, target)| keys(SOURCE, source).chain(keys(TARGET, target)));
         let hashed = pairs
             .iter()
             .map(|(source, target)| (words(source), words(target)));
-        Self {
-            aligner: Aligner::train_hashed(hashed, &mtqe_align::Silent)
-                .expect("nothing cancels it"),
-            frequencies: Table::reduce(sightings.map(|key| entry(key, 0)).collect(), |group| {
-                Some(group.len().min(1 << 20) as u32)
+        Ok(Self {
+            aligner: Aligner::train_hashed(hashed, progress)?,
+            frequencies: Table::reduce(occurrences.map(|key| entry(key, 0)).collect(), |group| {
+                Some(group.len().min(MAX_FREQUENCY as usize) as u32)
             }),
-        }
+        })
     }
 
     /// The source position of each word of `target`.
@@ -127,6 +133,10 @@ impl Lexicon {
 
     pub(super) fn is_sound(&self) -> bool {
         self.aligner.validate().is_ok()
+            && self
+                .frequencies
+                .values()
+                .all(|count| (1..=MAX_FREQUENCY).contains(&count))
     }
 
     fn align(&self, source: &[Form], target: &[Form]) -> WordAlignment {

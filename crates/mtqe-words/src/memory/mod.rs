@@ -8,6 +8,7 @@ mod keys;
 mod lexicon;
 mod weights;
 
+use mtqe_core::Cancelled;
 use mtqe_eval::{Folds, Split};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -19,12 +20,15 @@ use self::keys::{KEYS, keys};
 pub(crate) use self::lexicon::Lexicon;
 use self::lexicon::Linked;
 use self::weights::Weights;
-use crate::Error;
+use crate::error::Error;
 use crate::form::Sentence;
 use crate::sample::{Origin, Sample};
+use crate::steps::Steps;
 
+/// The features of a position.
+pub(crate) const WIDTH: usize = lexicon::WIDTH + DOMAIN_WIDTH;
 /// The last features of a position, which tell of the training domain and not of the language.
-pub(crate) const DOMAIN_FEATURES: usize = counts::WIDTH + weights::WIDTH;
+pub(crate) const DOMAIN_WIDTH: usize = counts::WIDTH + weights::WIDTH;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Memory {
@@ -38,9 +42,9 @@ struct Contexts {
     weights: Weights,
 }
 
-/// The memory's view of one sentence.
+/// What the memory holds for one sentence.
 #[derive(Default)]
-pub(crate) struct Recall {
+pub(crate) struct Retrieved {
     /// The source position of each word of the translation.
     pub(crate) links: Vec<Option<usize>>,
     /// Matrices with a row for each position.
@@ -51,19 +55,19 @@ pub(crate) struct Recall {
 struct Keyed {
     linked: Linked,
     keys: Vec<[u64; KEYS]>,
-    sightings: Vec<u64>,
+    occurrences: Vec<u64>,
 }
 
 impl Memory {
     /// The memory of the given samples, whose `lexicon` is fitted already, and each sample as the
-    /// memory of the other folds recalls it. `fold_done` is called twice for each fold.
+    /// memory of the other folds describes it. `steps` advance twice for each fold.
     pub(crate) fn fit(
         lexicon: Lexicon,
         samples: &[Sample],
         folds: &Folds,
         random: &mut ChaCha8Rng,
-        fold_done: &(dyn Fn() + Sync),
-    ) -> Result<(Self, Vec<Recall>), Error> {
+        steps: &Steps,
+    ) -> Result<(Self, Vec<Retrieved>), Error> {
         let is_given = |at: &usize| samples[*at].origin == Origin::Given;
         let keyed = folds.par_out_of_fold(
             |Split {
@@ -74,12 +78,13 @@ impl Memory {
                         .iter()
                         .filter(|at| is_given(at))
                         .map(|&at| &samples[at]),
-                );
+                    steps,
+                )?;
                 let keyed = held_out
                     .par_iter()
                     .map(|&at| Keyed::new(&samples[at], &lexicon))
                     .collect();
-                fold_done();
+                steps.advance()?;
                 Ok::<_, Error>(keyed)
             },
         )?;
@@ -90,31 +95,38 @@ impl Memory {
             let kept = order
                 .iter()
                 .filter(|&&at| Some(folds.assignment()[at]) != fold);
-            let sightings: Vec<&[u64]> = kept.clone().map(|&at| &*keyed[at].sightings).collect();
+            let occurrences: Vec<&[u64]> =
+                kept.clone().map(|&at| &*keyed[at].occurrences).collect();
             let sentences: Vec<_> = kept.map(|&at| (&*keyed[at].keys, &samples[at])).collect();
-            Contexts {
-                counts: Counts::new(sightings.concat()),
-                weights: Weights::fit(&sentences),
-            }
-        };
-        let recall_out_of_fold = || {
-            folds.par_out_of_fold(|split| {
-                let contexts = fit_without(Some(split.fold));
-                let recall =
-                    |&at: &usize| contexts.recall(keyed[at].linked.clone(), &keyed[at].keys);
-                let recalls = split.held_out.iter().map(recall).collect();
-                fold_done();
-                Ok::<_, Error>(recalls)
+            Ok::<_, Cancelled>(Contexts {
+                weights: Weights::fit(&sentences, steps)?,
+                counts: Counts::new(occurrences.concat()),
             })
         };
-        let (contexts, recalls) = rayon::join(|| fit_without(None), recall_out_of_fold);
-        Ok((Self { lexicon, contexts }, recalls?))
+        let retrieve_out_of_fold = || {
+            folds.par_out_of_fold(|split| {
+                let contexts = fit_without(Some(split.fold))?;
+                let retrieve =
+                    |&at: &usize| contexts.retrieve(keyed[at].linked.clone(), &keyed[at].keys);
+                let retrieved = split.held_out.iter().map(retrieve).collect();
+                steps.advance()?;
+                Ok::<_, Error>(retrieved)
+            })
+        };
+        let (contexts, retrieved) = rayon::join(|| fit_without(None), retrieve_out_of_fold);
+        Ok((
+            Self {
+                lexicon,
+                contexts: contexts?,
+            },
+            retrieved?,
+        ))
     }
 
-    pub(crate) fn recall(&self, Sentence { source, mt, .. }: &Sentence) -> Recall {
+    pub(crate) fn retrieve(&self, Sentence { source, mt, .. }: &Sentence) -> Retrieved {
         let linked = self.lexicon.describe(source, mt);
         let keys = keys(source, mt, &linked.links);
-        self.contexts.recall(linked, &keys)
+        self.contexts.retrieve(linked, &keys)
     }
 
     pub(crate) fn is_sound(&self) -> bool {
@@ -123,8 +135,8 @@ impl Memory {
 }
 
 impl Contexts {
-    fn recall(&self, Linked { links, features }: Linked, keys: &[[u64; KEYS]]) -> Recall {
-        Recall {
+    fn retrieve(&self, Linked { links, features }: Linked, keys: &[[u64; KEYS]]) -> Retrieved {
+        Retrieved {
             links,
             features: [
                 features,
@@ -142,11 +154,11 @@ impl Keyed {
         let edited = (sample.post_edit.as_ref())
             .map(|edited| keys(source, edited, &lexicon.links(source, edited)));
         let keys = keys(source, mt, &linked.links);
-        let sightings = counts::sightings(&keys, edited.as_deref(), sample.score);
+        let occurrences = counts::occurrences(&keys, edited.as_deref(), sample.score);
         Self {
             linked,
             keys,
-            sightings,
+            occurrences,
         }
     }
 }

@@ -1,13 +1,13 @@
 //! Two logistic regressions on a position's hashed contexts: whether the word is edited, and the
 //! score of the sentence that it is in.
 
+use mtqe_core::{Cancelled, Progress};
 use serde::{Deserialize, Serialize};
 
 use super::keys::KEYS;
 use crate::halves::Halves;
-use crate::network::sigmoid;
+use crate::math::{mean, sigmoid};
 use crate::sample::Sample;
-use crate::surface::mean;
 
 const TARGETS: usize = 2;
 /// The features of a position: its logits, and their means over the sentence.
@@ -23,13 +23,17 @@ pub(super) struct Weights(Halves);
 
 impl Weights {
     /// Fits by AdaGrad (Duchi et al. 2011), in the order given.
-    pub(super) fn fit(sentences: &[(&[[u64; KEYS]], &Sample)]) -> Self {
+    pub(super) fn fit(
+        sentences: &[(&[[u64; KEYS]], &Sample)],
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
         let positions: usize = sentences.iter().map(|(keys, _)| keys.len()).sum();
         let slots = (4 * positions).next_power_of_two().min(MAX_SLOTS);
         // Each slot's weights, beside their sums of squared gradients.
         let mut table = vec![([0.0f32; TARGETS], [DAMPING; TARGETS]); slots];
         for _ in 0..EPOCHS {
             for &(keys, sample) in sentences {
+                progress.proceed()?;
                 for (position, keys) in keys.iter().enumerate() {
                     let edited = sample
                         .tags
@@ -52,9 +56,9 @@ impl Weights {
                 }
             }
         }
-        Self(Halves::round(
+        Ok(Self(Halves::round(
             table.into_iter().flat_map(|slot| slot.0).collect(),
-        ))
+        )))
     }
 
     /// A row for each position.

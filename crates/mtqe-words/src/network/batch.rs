@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::Shape;
+use super::shape::{EMBEDDING, Shape};
+
+/// The most positions in a batch.
+pub(super) const BATCH_ROWS: usize = 672;
 
 /// What the network reads of one sentence. Each field has a row for each position.
 #[derive(Clone, Debug, Default)]
@@ -23,7 +26,7 @@ pub(crate) const STATE_STEP: f32 = 1.0 / 32.0;
 /// The first position of every sequence, longest first, then the second of every sequence that
 /// has one, and so on, so that a step of the recurrence is one matrix product.
 pub(super) struct Batch<'a> {
-    sequences: Vec<&'a Sequence>,
+    pub(super) sequences: Vec<&'a Sequence>,
     /// The rows of each position.
     pub(super) positions: Vec<Range<usize>>,
     /// The sequence and the position in each row.
@@ -52,10 +55,6 @@ impl<'a> Batch<'a> {
         }
     }
 
-    pub(super) fn lengths(&self) -> impl Iterator<Item = usize> {
-        self.sequences.iter().map(|sequence| sequence.len)
-    }
-
     /// Each row's features, of which a shape may take only the first, then its states.
     pub(super) fn inputs(&self, shape: &Shape) -> Vec<f32> {
         let mut inputs = Vec::with_capacity(self.rows.len() * shape.inputs());
@@ -76,6 +75,16 @@ impl<'a> Batch<'a> {
         };
         self.rows.iter().flat_map(of_row).copied().collect()
     }
+}
+
+/// The embeddings of `symbols`, one after the other.
+pub(super) fn embed(table: &[f32], symbols: &[u32]) -> Vec<f32> {
+    let (table, _) = table.as_chunks::<EMBEDDING>();
+    let rows: Vec<_> = symbols
+        .iter()
+        .map(|&symbol| table[symbol as usize])
+        .collect();
+    rows.into_flattened()
 }
 
 /// Cuts `sequences` into runs of at most `rows` positions, or of one longer sequence.

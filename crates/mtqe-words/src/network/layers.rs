@@ -1,135 +1,124 @@
-//! The feed-forward layers, each one operation of candle's graph with its own backward pass.
+//! The feed-forward layers. A name that starts with `of_` is the loss's gradient for that value.
 
-use candle_core::{CpuStorage, CustomOp1, CustomOp2, Layout, Result, Shape, Tensor};
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
+use rten_tensor::Matrix;
 
-use super::matrix::{Factor, rows, tensor, values, with_values};
+use super::matrix::{Factor, rows};
 
-/// `input * weights + bias`, where the bias is the last row of the weights.
-pub(super) struct Linear;
-
-impl Linear {
-    pub(super) fn forward(input: &[f32], weights: &[f32], outputs: usize) -> Result<Vec<f32>> {
-        let (weights, bias) = weights.split_at(weights.len() - outputs);
-        Factor::new(rows(weights, outputs))
-            .product(rows(input, weights.len() / outputs), Some(bias))
-    }
-
-    /// The gradients of the input, unless it is a constant, and of the weights.
-    pub(super) fn backward(
-        input: &Tensor,
-        weights: &Tensor,
-        gradient: &[f32],
-    ) -> Result<(Option<Tensor>, Option<Tensor>)> {
-        let (inputs, outputs) = (input.dim(1)?, weights.dim(1)?);
-        let mut of_weights = with_values(input, |input| {
-            Factor::new(rows(gradient, outputs)).product(rows(input, inputs).transposed(), None)
-        })?;
-        let mut of_bias = vec![0.0; outputs];
-        for row in gradient.chunks_exact(outputs) {
-            of_bias.iter_mut().zip(row).for_each(|(sum, x)| *sum += x);
-        }
-        of_weights.extend(of_bias);
-        let of_input = input.track_op().then(|| {
-            with_values(weights, |weights| {
-                let weights = rows(&weights[..inputs * outputs], outputs).transposed();
-                tensor(
-                    Factor::new(weights).product(rows(gradient, outputs), None)?,
-                    inputs,
-                )
-            })
-        });
-        Ok((of_input.transpose()?, Some(tensor(of_weights, outputs)?)))
-    }
+/// `y = x W + b`
+pub(super) struct Linear<'a> {
+    weights: Matrix<'a>,
+    packed: Factor,
+    bias: &'a [f32],
 }
 
-impl CustomOp2 for Linear {
-    fn name(&self) -> &'static str {
-        "linear"
-    }
-
-    fn cpu_fwd(
-        &self,
-        input: &CpuStorage,
-        input_layout: &Layout,
-        weights: &CpuStorage,
-        weights_layout: &Layout,
-    ) -> Result<(CpuStorage, Shape)> {
-        let shape = (input_layout.dim(0)?, weights_layout.dim(1)?);
-        let (input, weights) = (
-            values(input, input_layout)?,
-            values(weights, weights_layout)?,
-        );
-        Ok((
-            CpuStorage::F32(Self::forward(input, weights, shape.1)?),
-            shape.into(),
-        ))
-    }
-
-    fn bwd(
-        &self,
-        input: &Tensor,
-        weights: &Tensor,
-        _output: &Tensor,
-        gradient: &Tensor,
-    ) -> Result<(Option<Tensor>, Option<Tensor>)> {
-        with_values(gradient, |gradient| {
-            Self::backward(input, weights, gradient)
-        })
-    }
-}
-
-/// A rectifier, then dropout if there are factors for it.
-pub(super) struct Relu(pub(super) Option<Vec<f32>>);
-
-impl Relu {
-    fn pass(&self, values: &[f32], input: &[f32]) -> Vec<f32> {
-        let gated = values.iter().zip(input);
-        let gated = gated.map(|(&value, &input)| if input > 0.0 { value } else { 0.0 });
-        match &self.0 {
-            Some(factors) => gated.zip(factors).map(|(x, factor)| x * factor).collect(),
-            None => gated.collect(),
+impl<'a> Linear<'a> {
+    /// `matrix` is W, with b as its last row.
+    pub(super) fn new(matrix: &'a [f32], outputs: usize) -> Self {
+        let (weights, bias) = matrix.split_at(matrix.len() - outputs);
+        let weights = rows(weights, outputs);
+        Self {
+            weights,
+            packed: Factor::new(weights),
+            bias,
         }
     }
+
+    pub(super) fn apply(&self, input: Matrix) -> Vec<f32> {
+        self.packed.product(input, Some(self.bias))
+    }
+
+    /// Adds y to `sum`, for a layer whose inputs come in several parts.
+    pub(super) fn add_to(&self, sum: &mut [f32], input: Matrix) {
+        self.packed.add_product(sum, input, Some(self.bias));
+    }
+
+    /// `dx = dy Wᵀ`
+    pub(super) fn of_input(&self, of_output: &Gradient) -> Vec<f32> {
+        Factor::new(self.weights.transposed()).product(of_output.values, None)
+    }
+
+    /// Adds [`of_input`](Self::of_input) to `sum`, for an input that several layers read.
+    pub(super) fn add_of_input(&self, sum: &mut [f32], of_output: &Gradient) {
+        Factor::new(self.weights.transposed()).add_product(sum, of_output.values, None);
+    }
 }
 
-impl CustomOp1 for Relu {
-    fn name(&self) -> &'static str {
-        "relu"
+/// dy, the gradient of a layer's output, ready for the products with each part of its input.
+pub(super) struct Gradient<'a> {
+    values: Matrix<'a>,
+    packed: Factor,
+    column_sums: Vec<f32>,
+}
+
+impl<'a> Gradient<'a> {
+    pub(super) fn new(values: &'a [f32], columns: usize) -> Self {
+        let mut column_sums = vec![0.0; columns];
+        for row in values.chunks_exact(columns) {
+            column_sums
+                .iter_mut()
+                .zip(row)
+                .for_each(|(sum, x)| *sum += x);
+        }
+        let values = rows(values, columns);
+        Self {
+            values,
+            packed: Factor::new(values),
+            column_sums,
+        }
     }
 
-    fn cpu_fwd(&self, input: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
-        let input = values(input, layout)?;
-        Ok((
-            CpuStorage::F32(self.pass(input, input)),
-            layout.shape().clone(),
-        ))
+    /// `dW = xᵀ dy`
+    pub(super) fn of_weights(&self, input: Matrix) -> Vec<f32> {
+        self.packed.product(input.transposed(), None)
     }
 
-    fn bwd(&self, input: &Tensor, _output: &Tensor, gradient: &Tensor) -> Result<Option<Tensor>> {
-        let passed = with_values(input, |input| {
-            with_values(gradient, |gradient| Ok(self.pass(gradient, input)))
-        })?;
-        tensor(passed, input.dim(1)?).map(Some)
+    /// dW, with `db = Σ dy` as its last row, as [`Linear::new`] takes them.
+    pub(super) fn of_linear(&self, input: Matrix) -> Vec<f32> {
+        let mut gradient = self.of_weights(input);
+        gradient.extend(&self.column_sums);
+        gradient
+    }
+}
+
+/// `y = max(x, 0)`
+pub(super) fn rectify(values: &mut [f32]) {
+    values.iter_mut().for_each(|x| *x = x.max(0.0));
+}
+
+/// The backward pass of [`rectify`] and then dropout, which gave `output` and multiplied what it
+/// kept by `scale`.
+pub(super) fn rectify_backward(gradient: &mut [f32], output: &[f32], scale: f32) {
+    for (slope, &output) in gradient.iter_mut().zip(output) {
+        *slope = if output > 0.0 { *slope * scale } else { 0.0 };
     }
 }
 
 /// Dropout factors, drawn once. A row takes a random stretch of them, which costs one random
 /// number in place of one for each value.
-pub(super) struct Dropout(Vec<f32>);
+pub(super) struct Dropout {
+    factors: Vec<f32>,
+    /// The factor of a value that is kept.
+    pub(super) scale: f32,
+}
 
 impl Dropout {
     const FACTORS: usize = 1 << 15;
+    const STRETCH: usize = Self::FACTORS / 16;
 
     pub(super) fn new(rate: f32, random: &mut ChaCha8Rng) -> Self {
-        let factor = |_| f32::from(random.random::<f32>() >= rate) / (1.0 - rate);
-        Self((0..Self::FACTORS).map(factor).collect())
+        let scale = 1.0 / (1.0 - rate);
+        let factor = |_| scale * f32::from(random.random::<f32>() >= rate);
+        Self {
+            factors: (0..Self::FACTORS).map(factor).collect(),
+            scale,
+        }
     }
 
     pub(super) fn apply(&self, values: &mut [f32], random: &mut ChaCha8Rng) {
-        for stretch in values.chunks_mut(Self::FACTORS / 16) {
-            let factors = &self.0[random.random_range(0..Self::FACTORS - stretch.len())..];
+        for stretch in values.chunks_mut(Self::STRETCH) {
+            let factors = &self.factors[random.random_range(0..Self::FACTORS - stretch.len())..];
             stretch
                 .iter_mut()
                 .zip(factors)

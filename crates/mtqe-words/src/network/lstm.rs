@@ -1,24 +1,37 @@
-//! One direction of an LSTM (Hochreiter and Schmidhuber 1997) over a packed batch, as a single
-//! operation of candle's graph. A node for each step and gate would cost more than the arithmetic.
+//! One direction of an LSTM (Hochreiter and Schmidhuber 1997) over a packed batch.
+//!
+//! ```text
+//! i, f, o, g = sigmoid(x W + b + h' U)      ' marks the step before
+//! c = f c' + i (2 g - 1)
+//! h = o tanh(c)
+//! ```
 
 use std::ops::Range;
-use std::sync::Mutex;
 
-use candle_core::{CpuStorage, CustomOp3, Error, Layout, Result, Shape, Tensor};
 use rten_simd::SimdUnaryOp;
+use rten_tensor::Matrix;
 use rten_vecmath::{Sigmoid, Tanh};
 
-use super::layers::Linear;
-use super::matrix::{Factor, rows, tensor, values, with_values};
+use super::layers::{Gradient, Linear};
+use super::matrix::{Factor, rows};
 
 /// The input, forget, output and candidate gates, side by side in this order.
 pub(super) const GATES: usize = 4;
 
-/// Takes the input, its weights with their bias, and the recurrent weights.
-pub(super) struct Lstm {
+pub(super) struct Lstm<'a> {
+    input: Linear<'a>,
+    recurrent: Matrix<'a>,
+    packed_recurrent: Factor,
+    units: usize,
+}
+
+/// A forward pass: its output, and what the backward pass needs of it.
+pub(super) struct Tape {
+    pub(super) output: Vec<f32>,
     steps: Vec<Step>,
-    /// What the forward pass leaves for the backward pass.
-    tape: Mutex<Option<Tape>>,
+    gates: Vec<f32>,
+    cells: Vec<f32>,
+    squashed_cells: Vec<f32>,
 }
 
 /// The rows that hold one position of every sequence that is long enough.
@@ -28,42 +41,37 @@ struct Step {
     before: Range<usize>,
 }
 
-struct Tape {
-    gates: Vec<f32>,
-    cells: Vec<f32>,
-    squashed_cells: Vec<f32>,
-}
-
-impl Lstm {
-    /// `positions` are the rows of each position, in the order to read them. Sequences are sorted
-    /// longest first, so those that two positions share are the first rows of both.
-    pub(super) fn new<'a>(positions: impl Iterator<Item = &'a Range<usize>>) -> Self {
-        let mut last = 0..0;
-        let step = |rows: &Range<usize>| {
-            let before = last.start..last.start + last.len().min(rows.len());
-            last = rows.clone();
-            Step {
-                rows: rows.clone(),
-                before,
-            }
-        };
+impl<'a> Lstm<'a> {
+    /// Takes W with b as its last row, and U.
+    pub(super) fn new(input: &'a [f32], recurrent: &'a [f32], units: usize) -> Self {
+        let recurrent = rows(recurrent, GATES * units);
         Self {
-            steps: positions.map(step).collect(),
-            tape: Mutex::default(),
+            input: Linear::new(input, GATES * units),
+            recurrent,
+            packed_recurrent: Factor::new(recurrent),
+            units,
         }
     }
 
-    fn forward(&self, mut gates: Vec<f32>, recurrent: &[f32], units: usize) -> Result<Vec<f32>> {
-        let width = GATES * units;
-        let recurrent = Factor::new(rows(recurrent, width));
-        let size = gates.len() / GATES;
-        let (mut cells, mut squashed_cells, mut output) =
-            (vec![0.0; size], vec![0.0; size], vec![0.0; size]);
-        for step in &self.steps {
+    /// `positions` are the rows of each position, in the order to read them.
+    pub(super) fn forward<'b>(
+        &self,
+        input: Matrix,
+        positions: impl Iterator<Item = &'b Range<usize>>,
+    ) -> Tape {
+        let (units, width) = (self.units, GATES * self.units);
+        let (steps, mut gates) = (steps(positions), self.input.apply(input));
+        let [mut cells, mut squashed_cells, mut output] =
+            [gates.len() / GATES; 3].map(|size| vec![0.0; size]);
+        for step in &steps {
             let (now, before) = (span(&step.rows, units), span(&step.before, units));
             let gates = &mut gates[span(&step.rows, width)];
             let continued = &mut gates[..step.before.len() * width];
-            recurrent.add_product(continued, rows(&output[before.clone()], units))?;
+            (self.packed_recurrent).add_product(
+                continued,
+                rows(&output[before.clone()], units),
+                None,
+            );
             Sigmoid {}.map_mut(gates);
             cells.copy_within(before, now.start);
             let cells = &mut cells[now.clone()];
@@ -86,28 +94,29 @@ impl Lstm {
                 }
             }
         }
-        *self.tape.lock().map_err(Error::debug)? = Some(Tape {
+        Tape {
+            output,
+            steps,
             gates,
             cells,
             squashed_cells,
-        });
-        Ok(output)
+        }
     }
 
-    /// Backpropagation through time, from the gradient of the output to that of the gates' sums.
-    fn backward(
+    /// Backpropagation through time. Adds the gradient of `input` to `of_input`, and returns those
+    /// of the two matrices that [`new`](Self::new) took.
+    pub(super) fn backward(
         &self,
+        mut tape: Tape,
+        input: Matrix,
         mut of_output: Vec<f32>,
-        recurrent: &[f32],
-        units: usize,
-    ) -> Result<Vec<f32>> {
-        let tape = self.tape.lock().map_err(Error::debug)?.take();
-        let mut tape = tape.ok_or_else(|| Error::msg("a backward pass with no forward pass"))?;
-        let width = GATES * units;
-        let recurrent = Factor::new(rows(recurrent, width).transposed());
-        let cells_before = self.shifted(&tape.cells, units);
+        of_input: &mut [f32],
+    ) -> [Vec<f32>; 2] {
+        let (units, width) = (self.units, GATES * self.units);
+        let recurrent = Factor::new(self.recurrent.transposed());
+        let cells_before = shifted(&tape.cells, &tape.steps, units);
         let mut of_cells = vec![0.0; of_output.len()];
-        for step in self.steps.iter().rev() {
+        for step in tape.steps.iter().rev() {
             for row in step.rows.clone() {
                 let at = row * units..(row + 1) * units;
                 gate_gradients(
@@ -121,20 +130,40 @@ impl Lstm {
             let continued = step.rows.start..step.rows.start + step.before.len();
             of_cells.copy_within(span(&continued, units), step.before.start * units);
             let of_gates = rows(&tape.gates[span(&continued, width)], width);
-            recurrent.add_product(&mut of_output[span(&step.before, units)], of_gates)?;
+            recurrent.add_product(&mut of_output[span(&step.before, units)], of_gates, None);
         }
-        Ok(tape.gates)
+        let of_sums = Gradient::new(&tape.gates, width);
+        self.input.add_of_input(of_input, &of_sums);
+        let output_before = shifted(&tape.output, &tape.steps, units);
+        [
+            of_sums.of_linear(input),
+            of_sums.of_weights(rows(&output_before, units)),
+        ]
     }
+}
 
-    /// For each row, the `states` of the step before it, or zeros at the start of a sequence.
-    fn shifted(&self, states: &[f32], units: usize) -> Vec<f32> {
-        let mut shifted = vec![0.0; states.len()];
-        for step in &self.steps {
-            let before = &states[span(&step.before, units)];
-            shifted[step.rows.start * units..][..before.len()].copy_from_slice(before);
+/// Sequences are sorted longest first, so those that two positions share are the first rows of both.
+fn steps<'a>(positions: impl Iterator<Item = &'a Range<usize>>) -> Vec<Step> {
+    let mut last = 0..0;
+    let step = |rows: &Range<usize>| {
+        let before = last.start..last.start + last.len().min(rows.len());
+        last = rows.clone();
+        Step {
+            rows: rows.clone(),
+            before,
         }
-        shifted
+    };
+    positions.map(step).collect()
+}
+
+/// For each row, the `states` of the step before it, or zeros at the start of a sequence.
+fn shifted(states: &[f32], steps: &[Step], units: usize) -> Vec<f32> {
+    let mut shifted = vec![0.0; states.len()];
+    for step in steps {
+        let before = &states[span(&step.before, units)];
+        shifted[step.rows.start * units..][..before.len()].copy_from_slice(before);
     }
+    shifted
 }
 
 /// Replaces one row's gates with the gradients of their sums, and the gradient that reaches its
@@ -177,49 +206,4 @@ fn split(gates: &[f32], units: usize) -> [&[f32]; GATES] {
 
 fn span(rows: &Range<usize>, width: usize) -> Range<usize> {
     rows.start * width..rows.end * width
-}
-
-impl CustomOp3 for Lstm {
-    fn name(&self) -> &'static str {
-        "lstm"
-    }
-
-    fn cpu_fwd(
-        &self,
-        input: &CpuStorage,
-        input_layout: &Layout,
-        weights: &CpuStorage,
-        weights_layout: &Layout,
-        recurrent: &CpuStorage,
-        recurrent_layout: &Layout,
-    ) -> Result<(CpuStorage, Shape)> {
-        let units = recurrent_layout.dim(0)?;
-        let weights = values(weights, weights_layout)?;
-        let sums = Linear::forward(values(input, input_layout)?, weights, GATES * units)?;
-        let output = self.forward(sums, values(recurrent, recurrent_layout)?, units)?;
-        Ok((
-            CpuStorage::F32(output),
-            (input_layout.dim(0)?, units).into(),
-        ))
-    }
-
-    fn bwd(
-        &self,
-        input: &Tensor,
-        weights: &Tensor,
-        recurrent: &Tensor,
-        output: &Tensor,
-        gradient: &Tensor,
-    ) -> Result<(Option<Tensor>, Option<Tensor>, Option<Tensor>)> {
-        let (units, width) = recurrent.dims2()?;
-        let of_output = gradient.flatten_all()?.to_vec1()?;
-        let of_sums = with_values(recurrent, |weights| {
-            self.backward(of_output, weights, units)
-        })?;
-        let before = with_values(output, |output| Ok(self.shifted(output, units)))?;
-        let of_recurrent =
-            Factor::new(rows(&of_sums, width)).product(rows(&before, units).transposed(), None)?;
-        let (of_input, of_weights) = Linear::backward(input, weights, &of_sums)?;
-        Ok((of_input, of_weights, Some(tensor(of_recurrent, width)?)))
-    }
 }

@@ -1,10 +1,12 @@
 //! A generated language pair. Source word `sa` is `ta` in a post-edit, and the MT system sometimes
 //! writes a word that starts with `x` in its place.
 
-use mtqe_words::{Row, Segment};
+use mtqe_words::{Example, Segment};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+
+pub(crate) type Row<'a> = Example<Vec<&'a str>>;
 
 const SOURCE: [&str; 16] = [
     "sa", "sb", "sc", "sd", "se", "sf", "sg", "sh", "si", "sj", "sk", "sl", "sm", "sn", "so", "sp",
@@ -44,6 +46,6 @@ pub(crate) fn rows(count: usize, seed: u64) -> Vec<Row<'static>> {
     (0..count).map(row).collect()
 }
 
-pub(crate) fn segments<'a>(rows: &[Row<'a>]) -> Vec<Segment<'a>> {
+pub(crate) fn segments<'a>(rows: &[Row<'a>]) -> Vec<Segment<Vec<&'a str>>> {
     rows.iter().map(|row| row.segment.clone()).collect()
 }

@@ -1,4 +1,6 @@
-use mtqe_words::{Prediction, Segment};
+use std::ops::Range;
+
+use mtqe_words::{Part, Prediction, Segment};
 
 use crate::{TRAINED, corpus, on_threads, predict};
 
@@ -15,7 +17,7 @@ fn rules_score_what_needs_no_model() {
         ("sa sb", "", 100.0),
         ("", "ta tb", 100.0),
         ("12", "", 100.0),
-        ("1,250 %", "1,250 %", 0.0),
+        ("25 %", "25 %", 0.0),
         ("X-200", "X-200", 0.0),
         (
             "https : / / example.org / help",
@@ -30,12 +32,48 @@ fn rules_score_what_needs_no_model() {
             predict_one(source, mt),
             Prediction {
                 hter,
-                doubt: None,
+                expected_error: None,
+                parts: Vec::new(),
                 p_bad
             },
             "{source:?} as {mt:?}"
         );
     }
+}
+
+#[test]
+fn a_copy_that_some_locale_would_change_is_scored_by_the_model() {
+    for copy in ["1,500", "30-day", "DANGER"] {
+        assert!(predict_one(copy, copy).expected_error.is_some(), "{copy}");
+    }
+}
+
+#[test]
+fn parts_are_the_sentence_pairs_with_their_own_scores() {
+    let (source, good, bad) = (
+        "sa sb sc sd se sf . ",
+        "ta tb tc td te tf . ",
+        "xa tb xc td xe tf . ",
+    );
+    // The windows of a long sentence are one part.
+    let (long_source, long_mt) = ("sa sb sc ".repeat(50), "ta xb tc ".repeat(50));
+    assert_eq!(predict_one(&long_source, &long_mt).parts, []);
+    let part = |tokens: Range<usize>, source, mt| Part {
+        place: Segment::new(tokens.clone(), tokens),
+        hter: predict_one(source, mt).hter,
+    };
+    assert_eq!(
+        predict_one(
+            &[source, source, &long_source].concat(),
+            &[good, bad, &long_mt].concat()
+        )
+        .parts,
+        [
+            part(0..7, source, good),
+            part(7..14, source, bad),
+            part(14..164, &long_source, &long_mt)
+        ]
+    );
 }
 
 #[test]
@@ -89,7 +127,7 @@ fn no_prediction_depends_on_batch_order_or_threads() {
         segments[..10].iter().flat_map(alone).collect::<Vec<_>>(),
         together[..10]
     );
-    let reversed: Vec<Segment> = segments.iter().rev().cloned().collect();
+    let reversed: Vec<_> = segments.iter().rev().cloned().collect();
     assert!(
         on_threads(1, || predict(&TRAINED.model, &reversed))
             .iter()

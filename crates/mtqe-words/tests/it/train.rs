@@ -1,30 +1,13 @@
 use mtqe_eval::pearson;
-use mtqe_metrics::hter;
 use mtqe_store::Stored;
-use mtqe_words::{Error, MIN_ROWS, Options, Reader, Reading, Row, Segment, Trained, WordModel};
+use mtqe_words::{Error, MIN_ROWS, Options, Segment, Silent, Trained, WordModel};
 use rand::{Rng, SeedableRng};
 
-use crate::{TRAINED, corpus, on_threads, predict};
+use crate::corpus::{self, Row};
+use crate::{TRAINED, accuracy, label, on_threads, predict};
 
-fn train(rows: &[Row], options: Options, reader: Option<&dyn Reader>) -> Result<Trained, Error> {
-    WordModel::train(rows, &options, reader, &|_, _, _| ())
-}
-
-fn label(row: &Row) -> f64 {
-    hter(&row.segment.mt, row.post_edit.as_ref().unwrap())
-}
-
-/// The correlation on new rows.
-fn accuracy(model: &WordModel, reader: Option<&dyn Reader>) -> f64 {
-    let rows = corpus::rows(60, 3);
-    let predictions = model
-        .predict(&corpus::segments(&rows), reader, &|_, _| ())
-        .unwrap();
-    let predicted: Vec<f64> = predictions
-        .iter()
-        .map(|prediction| prediction.hter)
-        .collect();
-    pearson(&predicted, &rows.iter().map(label).collect::<Vec<_>>()).unwrap()
+fn train(rows: &[Row]) -> Result<Trained, Error> {
+    WordModel::train(rows, &Options::default(), &[], &Silent)
 }
 
 #[test]
@@ -63,17 +46,14 @@ fn unusable_rows_are_refused() {
             "row 50 needs",
         ),
     ] {
-        let error = train(&rows, Options::default(), None)
-            .err()
-            .unwrap()
-            .to_string();
+        let error = train(&rows).err().unwrap().to_string();
         assert!(error.contains(message), "{error}");
     }
 }
 
 #[test]
 fn post_edits_teach_the_score() {
-    assert!(accuracy(&TRAINED.model, None) > 0.9);
+    assert!(accuracy(&TRAINED.model, &[]) > 0.9);
     assert_eq!((TRAINED.rows, TRAINED.held_out.len()), (200, 200));
 }
 
@@ -85,8 +65,8 @@ fn labels_alone_teach_the_score_and_no_word_scores() {
         ..row.clone()
     };
     let rows: Vec<Row> = corpus::rows(120, 1).iter().map(unedited).collect();
-    let model = train(&rows, Options::default(), None).unwrap().model;
-    assert!(accuracy(&model, None) > 0.6);
+    let model = train(&rows).unwrap().model;
+    assert!(accuracy(&model, &[]) > 0.6);
     assert_eq!(
         predict(&model, &corpus::segments(&rows[..1]))[0].p_bad,
         None
@@ -101,7 +81,7 @@ fn random_labels_do_not_leak_into_held_out_predictions() {
         (row.post_edit, row.hter) = (None, Some(random.random_range(0.0..70.0)));
     }
     // Each row twice, which only folds that keep equal sources together survive.
-    let trained = train(&[&rows[..], &rows].concat(), Options::default(), None).unwrap();
+    let trained = train(&[&rows[..], &rows].concat()).unwrap();
     let (predicted, labels): (Vec<f64>, Vec<f64>) = trained
         .held_out
         .iter()
@@ -125,60 +105,6 @@ fn the_model_does_not_depend_on_threads() {
         .as_mut()
         .unwrap()
         .retain(|&word| word != ".");
-    let bytes = |threads| {
-        on_threads(threads, || {
-            train(&rows, Options::default(), None)
-                .unwrap()
-                .model
-                .to_bytes()
-                .unwrap()
-        })
-    };
+    let bytes = |threads| on_threads(threads, || train(&rows).unwrap().model.to_bytes().unwrap());
     assert!(bytes(1) == bytes(3));
-}
-
-/// Gives each position as many states as it says, which show whether the word is wrong.
-struct Oracle(usize);
-
-impl Reader for Oracle {
-    fn read(&self, sentences: &[&Segment]) -> Result<Vec<Reading>, Error> {
-        let read = |sentence: &&Segment| {
-            let wrong = sentence
-                .mt
-                .iter()
-                .chain(&[""])
-                .map(|word| f32::from(word.starts_with('x')));
-            let states = wrong
-                .clone()
-                .flat_map(|wrong| vec![wrong; self.0])
-                .collect();
-            Reading {
-                measures: wrong.collect(),
-                states,
-            }
-        };
-        Ok(sentences.iter().map(read).collect())
-    }
-}
-
-#[test]
-fn a_reader_stands_in_for_the_memory_and_is_then_required() {
-    let options = Options {
-        memory: false,
-        ..Options::default()
-    };
-    let rows = corpus::rows(80, 1);
-    let model = train(&rows, options, Some(&Oracle(8))).unwrap().model;
-    assert!(accuracy(&model, Some(&Oracle(8))) > 0.9);
-    let segments = corpus::segments(&rows[..1]);
-    for (model, reader) in [
-        (&model, None),
-        (&model, Some(&Oracle(4) as _)),
-        (&TRAINED.model, Some(&Oracle(8) as _)),
-    ] {
-        assert!(matches!(
-            model.predict(&segments, reader, &|_, _| ()),
-            Err(Error::WrongReader)
-        ));
-    }
 }
