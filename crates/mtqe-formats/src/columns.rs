@@ -1,60 +1,9 @@
 //! Which column of a table holds what.
 
-use std::fmt;
-
+use crate::language::{Declared, keep_nearest};
 use crate::names::{BY_LANGUAGE, ID, LABEL, LANGUAGE_COLUMNS, MT, Name, POST_EDIT, SOURCE, TARGET};
-use crate::{Languages, Options, Problem};
-
-/// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// The source text.
-    Source,
-    /// The machine translation.
-    Mt,
-    /// The translation after editing.
-    PostEdit,
-    /// The true HTER.
-    Label,
-    /// The segment's name.
-    Id,
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Source => "source",
-            Self::Mt => "MT",
-            Self::PostEdit => "post-edit",
-            Self::Label => "HTER",
-            Self::Id => "id",
-        })
-    }
-}
-
-/// Columns chosen by name, in any letter case, or by number from 1. The rest are found by their
-/// usual names.
-#[derive(Clone, Debug, Default)]
-pub struct Columns {
-    /// The source text.
-    pub source: Option<String>,
-    /// The machine translation.
-    pub mt: Option<String>,
-    /// The post-edit.
-    pub post_edit: Option<String>,
-    /// The true HTER.
-    pub label: Option<String>,
-    /// The segment's name.
-    pub id: Option<String>,
-}
-
-impl Columns {
-    /// Whether a table can be read with no header.
-    pub(crate) fn are_numbered(&self) -> bool {
-        let is_number = |asked: &Option<String>| asked.as_deref().and_then(number).is_some();
-        is_number(&self.source) && is_number(&self.mt)
-    }
-}
+use crate::options::number;
+use crate::{Languages, Options, Problem, Role};
 
 /// The index of each column that has a role.
 pub(crate) struct Layout {
@@ -63,6 +12,8 @@ pub(crate) struct Layout {
     pub(crate) post_edit: Option<usize>,
     pub(crate) label: Option<usize>,
     pub(crate) id: Option<usize>,
+    /// The languages in the names of the source and MT columns.
+    pub(crate) declared: Declared,
     /// The columns that name each row's source and target language.
     pub(crate) languages: [Option<usize>; 2],
     /// [`Writer`](crate::Writer) wrote the table, so its `hter` is a prediction.
@@ -123,6 +74,7 @@ impl Layout {
                     .free()
                     .find(|&index| stems.contains(&&*finder.names[index].stem))
             }),
+            declared: finder.declared(source, mt),
             is_scored,
             is_by_language: finder.names[source].is_language_alone(),
         })
@@ -177,22 +129,28 @@ impl<'a> Finder<'a> {
         if asked.is_some() {
             return Ok(asked);
         }
-        let language = self.expected.and_then(|pair| match role {
-            Role::Source => Some(&pair.source),
-            Role::Mt | Role::PostEdit => Some(&pair.target),
+        let language = self.expected.and_then(|expected| match role {
+            Role::Source => Some(expected.pair.source()),
+            Role::Mt | Role::PostEdit => Some(expected.pair.target()),
             Role::Label | Role::Id => None,
         });
         for &stems in usual {
             let mut found: Vec<_> = self.free().collect();
-            found.retain(|&index| stems.contains(&&*self.names[index].stem));
-            let is_expected = |index: &usize| self.names[*index].language.as_ref() == language;
-            if stems == BY_LANGUAGE {
+            found.retain(|&index| self.names[index].is_in(stems));
+            let is_by_language = stems == BY_LANGUAGE;
+            if is_by_language {
                 found.retain(|&index| self.names[index].is_language_alone());
             }
-            if stems == BY_LANGUAGE && language.is_none() {
-                found.truncate(1);
-            } else if stems == BY_LANGUAGE || found.iter().any(is_expected) {
-                found.retain(is_expected);
+            let mut nearest = found.clone();
+            match language {
+                Some(language) => {
+                    keep_nearest(&mut nearest, language, |&index| self.names[index].language);
+                }
+                None if is_by_language => nearest.truncate(1),
+                None => nearest.retain(|&index| self.names[index].language.is_none()),
+            }
+            if is_by_language || !nearest.is_empty() {
+                found = nearest;
             }
             if let Some(index) = self.take_only(role, found)? {
                 return Ok(Some(index));
@@ -203,23 +161,33 @@ impl<'a> Finder<'a> {
 
     /// Refuses a header that names other languages, and then one that lacks a side.
     fn check_languages(
-        &self,
+        &mut self,
         source: Option<usize>,
         mt: Option<usize>,
     ) -> Result<(usize, usize), Problem> {
-        let mut others = self
-            .free()
-            .filter(|&index| self.names[index].is_language_alone());
-        let sides = [
-            source.or_else(|| others.next()),
-            mt.or_else(|| others.next()),
-        ];
-        if let (Some(expected), [Some(source), Some(mt)]) = (self.expected, sides) {
-            let declared = |index: usize| self.names[index].language.as_deref();
-            expected.check(declared(source), declared(mt))?;
-        }
+        let is_language = |index: &usize| self.names[*index].is_language_alone();
+        let mut others: Vec<_> = self.free().filter(is_language).collect();
+        others.reverse();
+        let source = source.or_else(|| others.pop());
         let source = source.ok_or_else(|| self.missing(Role::Source, None))?;
-        Ok((source, mt.ok_or_else(|| self.missing(Role::Mt, None))?))
+        let is_guessed = mt.is_none();
+        let mt = mt.or_else(|| others.pop());
+        let mt = mt.ok_or_else(|| self.missing(Role::Mt, None))?;
+        let declared = self.declared(source, mt);
+        match self.expected.filter(|expected| !expected.admit(declared)) {
+            Some(expected) if !expected.overrides => return Err(expected.mismatch(declared)),
+            // Of several languages that are all wrong, none is the one to override.
+            Some(_) if is_guessed && !others.is_empty() => return Err(self.missing(Role::Mt, None)),
+            _ => self.taken.extend([source, mt]),
+        }
+        Ok((source, mt))
+    }
+
+    fn declared(&self, source: usize, mt: usize) -> Declared {
+        Declared {
+            source: self.names[source].language,
+            target: self.names[mt].language,
+        }
     }
 
     fn take_only(&mut self, role: Role, found: Vec<usize>) -> Result<Option<usize>, Problem> {
@@ -249,8 +217,4 @@ impl<'a> Finder<'a> {
             found: self.header.to_vec(),
         }
     }
-}
-
-fn number(asked: &str) -> Option<usize> {
-    asked.trim().parse().ok()
 }

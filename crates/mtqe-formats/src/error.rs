@@ -2,11 +2,14 @@
 
 use std::io;
 
-use crate::{Role, limits};
+use mtqe_core::{Fault, TooLong};
+
+use crate::limits;
+use crate::role::Role;
 
 /// A [`Problem`] and the place that has it.
 #[derive(Debug, thiserror::Error)]
-#[error("{file}{}: {problem}", line.map(|line| format!(", line {line}")).unwrap_or_default())]
+#[error("{file}{}: {problem}", place(*line, problem))]
 pub struct Error {
     /// The name of the input or output.
     pub file: String,
@@ -14,6 +17,13 @@ pub struct Error {
     pub line: Option<u64>,
     /// What is wrong.
     pub problem: Problem,
+}
+
+impl Error {
+    /// Whether the input or the machine is to blame.
+    pub fn fault(&self) -> Fault {
+        self.problem.fault()
+    }
 }
 
 /// What can be wrong with a file.
@@ -43,12 +53,15 @@ pub enum Problem {
     /// No encoding has this name.
     #[error("`{0}` is not a known encoding; use a name such as utf-8, utf-16 or windows-1252")]
     UnknownEncoding(String),
-    /// A segment is past [`limits::SEGMENT_CHARACTERS`].
+    /// A source, a translation or a post-edit is over the limit.
+    #[error(transparent)]
+    LongSegment(#[from] TooLong),
+    /// A quoted cell is past [`limits::CELL_LINES`].
     #[error(
-        "a segment has {0} characters and the limit is {limit}; split it into sentences",
-        limit = limits::SEGMENT_CHARACTERS
+        "the quoted cell that opens here does not close within the limit of 1,000 lines; \
+         close its quotation mark, or split the cell"
     )]
-    LongSegment(usize),
+    LongCell,
     /// A row is past [`limits::ROW_BYTES`].
     #[error("the line is over the limit of {} MiB; put one segment on each line", limits::ROW_BYTES >> 20)]
     LongRow,
@@ -62,8 +75,13 @@ pub enum Problem {
     )]
     TooDeep,
     /// The XML is not well formed.
-    #[error("malformed XML: {0}; mend it there, or export the file again")]
-    Xml(String),
+    #[error("malformed XML: {cause}; mend it there, or export the file again")]
+    Xml {
+        /// What is wrong.
+        cause: String,
+        /// The character of the line at which it is, counted from 1.
+        column: u64,
+    },
     /// A line is not a JSON object.
     #[error("not a JSON object: {0}; JSON Lines has one whole object on each line")]
     Json(String),
@@ -138,10 +156,36 @@ pub enum Problem {
         /// The label that stands for a full rewrite.
         top: f64,
     },
-    /// The file is in other languages than those asked for.
+    /// The labels are of something else than editing. The text says how that shows.
+    #[error(
+        "the labels are not HTER: {0}. HTER is the share of words that were edited, so 0 is best; \
+         give the post-edits, or such labels"
+    )]
+    NotHter(String),
+    /// The labels may be of something else than editing, and their scale was not stated.
+    #[error(
+        "the labels do not look like HTER: {0}. HTER is the share of words that were edited, so 0 \
+         is best; give the post-edits or such labels, or state the scale if these are"
+    )]
+    UnlikeHter(String),
+    /// Post-edits are blank, and [`Options::blank_post_edit`](crate::Options) does not say why.
+    #[error(
+        "{blank} of {rows} post-edits are blank, the first here; say whether a blank means that \
+         the editor accepted the MT, or that the row was not edited and is to be skipped"
+    )]
+    BlankPostEdits {
+        /// The rows with neither a post-edit nor a label.
+        blank: usize,
+        /// All rows.
+        rows: usize,
+    },
+    /// A glossary cannot be used. The text says what to do.
+    #[error("{0}")]
+    Glossary(String),
+    /// The file is in other languages than those asked for, and they do not override it.
     #[error(
         "the file declares {declared}, but the model is for {expected}; use a model for the \
-         file's languages"
+         file's languages, or state the pair if the file is wrong"
     )]
     Languages {
         /// What the file says.
@@ -158,6 +202,23 @@ pub enum Problem {
 }
 
 impl Problem {
+    /// Whether the input or the machine is to blame.
+    pub fn fault(&self) -> Fault {
+        use io::ErrorKind::{
+            InvalidData, InvalidFilename, InvalidInput, IsADirectory, NotADirectory, NotFound,
+            UnexpectedEof,
+        };
+        let Self::Io(error) = self else {
+            return Fault::Input;
+        };
+        match error.kind() {
+            // A wrong path, or a damaged gzip stream.
+            NotFound | IsADirectory | NotADirectory | InvalidFilename | InvalidInput
+            | InvalidData | UnexpectedEof => Fault::Input,
+            _ => Fault::Storage,
+        }
+    }
+
     pub(crate) fn at(self, file: &str, line: impl Into<Option<u64>>) -> Error {
         // A limit that is met inside a reader arrives as an I/O error.
         let problem = match self {
@@ -172,8 +233,16 @@ impl Problem {
     }
 }
 
+fn place(line: Option<u64>, problem: &Problem) -> String {
+    match (line, problem) {
+        (None, _) => String::new(),
+        (Some(line), Problem::Xml { column, .. }) => format!(", line {line}, column {column}"),
+        (Some(line), _) => format!(", line {line}"),
+    }
+}
+
 /// A short list of short names: a row of data may stand where a header was expected.
-fn quoted(names: &[String]) -> String {
+pub(crate) fn quoted(names: &[String]) -> String {
     const NAMES: usize = 12;
     const CHARACTERS: usize = 40;
     let shorten = |name: &String| {

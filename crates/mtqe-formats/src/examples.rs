@@ -2,54 +2,17 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use mtqe_core::{Example, Segment};
+
 use crate::parallel::Parallel;
-use crate::reader::Entry;
-use crate::{Error, Input, Options, Problem, Reader, Row, Skip, Skipped, parse_number};
-
-/// A segment and the truth about it. It has a post-edit, a label or both.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Example {
-    /// The source.
-    pub source: String,
-    /// The machine translation.
-    pub mt: String,
-    /// The translation after editing.
-    pub post_edit: Option<String>,
-    /// The label, on the 0-100 scale and capped at 100.
-    pub hter: Option<f64>,
-}
-
-impl Example {
-    /// Whether the post-edit is the MT itself, and no label says otherwise.
-    pub fn is_unedited(&self) -> bool {
-        let is_same = |post_edit: &String| post_edit.trim() == self.mt.trim();
-        self.post_edit.as_ref().is_some_and(is_same) && self.hter.is_none_or(|hter| hter == 0.0)
-    }
-}
-
-/// What a label of 100% editing is written as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Scale {
-    /// Labels run from 0 to 1.
-    One,
-    /// Labels run from 0 to 100.
-    Hundred,
-}
-
-impl Scale {
-    fn top(self) -> f64 {
-        match self {
-            Self::One => 1.0,
-            Self::Hundred => 100.0,
-        }
-    }
-}
+use crate::row::Entry;
+use crate::{Error, Input, Options, Problem, Reader, Row, Scale, Skip, Skipped, parse_number};
 
 /// The examples of one input.
 #[derive(Clone, Debug, Default)]
 pub struct Examples {
     /// The usable segments, in order.
-    pub rows: Vec<Example>,
+    pub rows: Vec<Example<String>>,
     /// The others.
     pub skipped: Skipped,
     /// What was decided without being told, such as the columns and the labels' scale.
@@ -153,8 +116,7 @@ impl Examples {
                 hter = Some(value.min(100.0));
             }
             examples.rows.push(Example {
-                source: row.source,
-                mt: row.mt,
+                segment: Segment::new(row.source, row.mt),
                 post_edit,
                 hter,
             });

@@ -1,86 +1,186 @@
-//! Language tags, compared by their language alone.
+//! The languages that a file is expected to be in, and those that it declares.
 
 use std::fmt;
 
-use crate::Problem;
+use mtqe_language::{Language, LanguagePair};
 
-/// A language's two-letter code, then its other codes and its names. Codes that are also usual
-/// column names (`id`, `mt`, `no`) are left out.
-const LANGUAGES: &str = "ar ara arabic,bg bul bulgarian,ca cat catalan,cs ces cze czech,\
-    da dan danish,de deu ger german deutsch,el ell gre greek,en eng english englisch,\
-    es spa spanish,et est estonian,fa fas persian,fi fin finnish,fr fra fre french,\
-    he heb iw hebrew,hi hin hindi,hr hrv croatian,hu hun hungarian,it ita italian,\
-    ja jpn japanese,ko kor korean,lt lit lithuanian,lv lav latvian,nb nob norwegian,\
-    nl nld dut dutch,pl pol polish,pt por portuguese,ro ron rum romanian,ru rus russian,\
-    sk slk slovak,sl slv slovenian,sr srp serbian,sv swe swedish,th tha thai,tr tur turkish,\
-    uk ukr ukrainian,vi vie vietnamese,zh zho chi cmn chinese";
+use crate::error::{Error, Problem};
+use crate::language_names::language_in;
+use crate::row::{Row, Skip};
 
-/// The languages that a file is expected to be in.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// The languages to read a file in.
+///
+/// They choose among the variants of a TMX file and the columns of a table, by region too where
+/// they have one. A file that declares only other languages is refused with
+/// [`Problem::Languages`], unless they are [`overriding`](Self::overriding).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Languages {
-    pub(crate) source: String,
-    pub(crate) target: String,
+    pub(crate) pair: LanguagePair,
+    pub(crate) overrides: bool,
 }
 
 impl Languages {
-    /// Takes two language tags. Letter case, region and script play no part: `de-AT` is `de`.
+    /// Takes two language tags. Text that is none stands for a language that no file declares.
     pub fn new(source: &str, target: &str) -> Self {
+        let parse = |tag: &str| {
+            let language = tag.parse().ok().or_else(|| language_in(tag));
+            language.unwrap_or_else(|| "und".parse().expect("`und` is a tag"))
+        };
+        LanguagePair::new(parse(source), parse(target)).into()
+    }
+
+    /// Reads a file in these languages whatever it declares. A notice says where they differ.
+    pub fn overriding(self) -> Self {
         Self {
-            source: language_of(source),
-            target: language_of(target),
+            overrides: true,
+            ..self
         }
     }
 
-    /// Refuses tags of other languages. A side that is not declared passes.
-    pub(crate) fn check(&self, source: Option<&str>, target: Option<&str>) -> Result<(), Problem> {
-        let agrees = |tag: Option<&str>, expected: &str| {
-            let language = language_of(tag.unwrap_or_default());
-            language == expected || matches!(&*language, "" | "und" | "x" | "mul")
-        };
-        if agrees(source, &self.source) && agrees(target, &self.target) {
-            return Ok(());
-        }
-        Err(self.mismatch(source, target))
+    /// Whether `declared` names no other language. Regions play no part.
+    pub(crate) fn admit(&self, declared: Declared) -> bool {
+        self.sides(declared)
+            .all(|(given, found)| given.code() == found.code())
     }
 
-    pub(crate) fn mismatch(&self, source: Option<&str>, target: Option<&str>) -> Problem {
-        let declared = match (source, target) {
-            (Some(source), Some(target)) => format!("{source} to {target}"),
-            (Some(source), None) => format!("the source language {source}"),
-            (None, target) => format!("the target language {}", target.unwrap_or_default()),
-        };
-        let expected = self.to_string();
-        Problem::Languages { declared, expected }
+    pub(crate) fn mismatch(&self, declared: impl fmt::Display) -> Problem {
+        Problem::Languages {
+            declared: declared.to_string(),
+            expected: self.to_string(),
+        }
+    }
+
+    /// Each language that was given, beside the one that is declared.
+    fn sides(&self, declared: Declared) -> impl Iterator<Item = (Language, Language)> {
+        let given = [*self.pair.source(), *self.pair.target()];
+        let sides = given.into_iter().zip([declared.source, declared.target]);
+        sides.filter_map(|(given, found)| Some((given, found?)))
+    }
+}
+
+impl From<LanguagePair> for Languages {
+    fn from(pair: LanguagePair) -> Self {
+        Self {
+            pair,
+            overrides: false,
+        }
     }
 }
 
 impl fmt::Display for Languages {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}-{}", self.source, self.target)
+        self.pair.fmt(formatter)
     }
 }
 
-/// The primary subtag, as a two-letter code where one is known.
-pub(crate) fn language_of(tag: &str) -> String {
-    let primary = tag.trim().split(['-', '_']).next().unwrap_or_default();
-    match primary.to_lowercase() {
-        norwegian if norwegian == "no" => "nb".into(),
-        code if code.len() == 2 && code != "iw" => code,
-        other => known_language(&other).map_or(other, str::to_owned),
+/// What a file says of a row's languages.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Declared {
+    pub(crate) source: Option<Language>,
+    pub(crate) target: Option<Language>,
+}
+
+impl Declared {
+    fn pair(self) -> Option<LanguagePair> {
+        Some(LanguagePair::new(self.source?, self.target?))
     }
 }
 
-/// The code or name that free text such as `fr-CA` or `French (Canada)` starts with, if any.
-pub(crate) fn leading_language(text: &str) -> Option<&str> {
-    let mut words = text.trim().split(|letter: char| !letter.is_alphabetic());
-    let is_language =
-        |word: &&str| word.len() == 2 || known_language(&word.to_lowercase()).is_some();
-    words.next().filter(is_language)
+impl fmt::Display for Declared {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.source, self.target) {
+            (Some(source), Some(target)) => write!(formatter, "{source} to {target}"),
+            (Some(source), None) => write!(formatter, "the source language {source}"),
+            (None, Some(target)) => write!(formatter, "the target language {target}"),
+            (None, None) => formatter.write_str("no language"),
+        }
+    }
 }
 
-/// The code of the language that a lower-case word names.
-pub(crate) fn known_language(word: &str) -> Option<&'static str> {
-    let mut languages = LANGUAGES.split(',');
-    let names = languages.find(|names| names.split(' ').any(|name| name == word))?;
-    names.split(' ').next()
+/// Holds each row of a file to the expected languages.
+#[derive(Default)]
+pub(crate) struct Declarations {
+    expected: Option<Languages>,
+    has_expected: bool,
+    /// The first declaration that differs, and its line.
+    first_other: Option<(Declared, u64)>,
+}
+
+impl Declarations {
+    pub(crate) fn new(expected: Option<&Languages>) -> Self {
+        Self {
+            expected: expected.copied(),
+            ..Self::default()
+        }
+    }
+
+    /// Gives `row` its pair, or skips it for being in another. It was `declared` on `line`.
+    pub(crate) fn apply(&mut self, declared: Declared, line: u64, row: &mut Row) {
+        row.pair = declared.pair();
+        let Some(expected) = self.expected else {
+            return;
+        };
+        let mut differs = !expected.admit(declared);
+        if expected.overrides {
+            for (given, found) in expected.sides(declared) {
+                let is_replaced = given != found && given != found.bare();
+                row.pair = row.pair.filter(|_| !is_replaced);
+                differs |= is_replaced && found != found.bare();
+            }
+        } else if differs {
+            row.skip = Some(Skip::OtherPair);
+        }
+        self.has_expected |= !differs;
+        if differs {
+            self.first_other.get_or_insert((declared, line));
+        }
+    }
+
+    /// Says that a declaration was overridden, if one was.
+    pub(crate) fn notice(&self, name: &str) -> Option<String> {
+        let expected = self.expected.filter(|expected| expected.overrides)?;
+        let (declared, _) = self.first_other?;
+        Some(format!(
+            "{name}: read as {expected}, which overrides what the file declares ({declared})"
+        ))
+    }
+
+    /// Refuses a file whose rows so far are all in other languages.
+    pub(crate) fn require_expected(&self, name: &str) -> Result<(), Error> {
+        match (self.expected, self.first_other) {
+            (Some(expected), Some((declared, line)))
+                if !expected.overrides && !self.has_expected =>
+            {
+                Err(expected.mismatch(declared).at(name, line))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The language of a tag in a file, unless the tag is one of those that name none.
+pub(crate) fn declared_language(tag: &str) -> Option<Language> {
+    let language = tag.parse::<Language>().ok().or_else(|| language_in(tag));
+    language.filter(|language| !matches!(language.code(), "und" | "mul" | "zxx"))
+}
+
+/// Keeps the `candidates` in the language `wanted`. If it has a region or a script, only the
+/// nearest stay.
+pub(crate) fn keep_nearest<T>(
+    candidates: &mut Vec<T>,
+    wanted: &Language,
+    language_of: impl Fn(&T) -> Option<Language>,
+) {
+    let nearness = |candidate: &T| {
+        let found = language_of(candidate).filter(|found| found.code() == wanted.code())?;
+        Some((*wanted != wanted.bare()).then(|| {
+            (
+                found.script() == wanted.script(),
+                found.region() == wanted.region(),
+                found.region().is_none(),
+            )
+        }))
+    };
+    let best = candidates.iter().filter_map(nearness).max();
+    candidates.retain(|candidate| best.is_some() && nearness(candidate) == best);
 }

@@ -1,30 +1,43 @@
 #![doc = include_str!("../README.md")]
 
 mod cat;
+mod cell;
 mod columns;
 mod error;
 mod examples;
 mod input;
 mod language;
+mod language_names;
 pub mod limits;
 mod lines;
 mod names;
 mod number;
+mod options;
 mod parallel;
 mod reader;
+mod role;
 mod row;
+mod score;
+mod sheet;
 mod table;
 mod writer;
 
 pub use cat::Document;
-pub use columns::{Columns, Role};
+pub use cell::Cell;
 pub use error::{Error, Problem};
-pub use examples::{Example, Examples, Scale};
+pub use examples::Examples;
 pub use input::{Input, Kind};
 pub use language::Languages;
 pub use lines::{Lines, read_lines};
+pub use mtqe_core::{
+    Example, Fault, Finding, MaxLength, Segment, Severity, Side, Term, TooLong, Verdict, Word,
+};
+pub use mtqe_language::LanguagePair;
 pub use number::parse_number;
-pub use reader::{Options, Reader};
-pub use row::{Row, Score, Skip, Skipped, Word};
-pub use table::{Cell, Table, TableRow};
+pub use options::{BlankPostEdit, Columns, Options, Scale};
+pub use reader::Reader;
+pub use role::Role;
+pub use row::{Row, Skip, Skipped};
+pub use score::Score;
+pub use table::{Table, TableRow};
 pub use writer::{Format, Header, Writer};

@@ -1,7 +1,7 @@
-//! Sizes past which input is refused.
+//! Sizes past which input is refused. [`TooLong`](crate::TooLong) has that of a segment.
 
-/// Characters in one source, translation or post-edit.
-pub const SEGMENT_CHARACTERS: usize = 20_000;
+/// Lines that one quoted cell of TSV or CSV may span.
+pub const CELL_LINES: usize = 1000;
 /// Bytes in one line or row, all its cells together.
 pub const ROW_BYTES: usize = 4 << 20;
 /// Levels of nested XML elements.

@@ -1,7 +1,9 @@
 //! The usual names of columns.
 
+use mtqe_language::Language;
+
 use crate::Languages;
-use crate::language::known_language;
+use crate::language_names::{find_language, words};
 
 // Usual names, in lower case with only their letters, and without a final `text` or the like.
 pub(crate) const SOURCE: &[&str] = &["src", "source", "original", "quelle", "quell", "ausgangs"];
@@ -54,7 +56,7 @@ pub(crate) const BY_LANGUAGE: &[&str] = &[""];
 /// A column's name taken apart: `Source text (en-US)` is `source` in English.
 pub(crate) struct Name {
     pub(crate) stem: String,
-    pub(crate) language: Option<String>,
+    pub(crate) language: Option<Language>,
 }
 
 impl Name {
@@ -81,26 +83,12 @@ impl Name {
 
     fn parse(name: &str, expected: Option<&Languages>) -> Self {
         let name = name.to_lowercase();
-        let words = name.split(|letter: char| !letter.is_alphanumeric());
-        let mut words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-        let language_of = |word: &str| {
-            let is_expected =
-                expected.is_some_and(|pair| pair.source == word || pair.target == word);
-            let is_role = MT.contains(&word) || ID.contains(&word);
-            known_language(word)
-                .or((is_expected && !is_role).then_some(word))
-                .map(str::to_owned)
-        };
-        let at = words.iter().position(|word| language_of(word).is_some());
-        let language = at.and_then(|at| {
-            let language = language_of(words.remove(at));
-            let is_subtag = |word: &str| {
-                word.len() == 2 && !["mt", "pe", "id"].contains(&word)
-                    || ["hans", "hant", "latn", "cyrl", "419"].contains(&word)
-            };
-            while words.get(at).is_some_and(|word| is_subtag(word)) {
-                words.remove(at);
-            }
+        let mut words = words(&name);
+        let pair = expected.map(|expected| &expected.pair);
+        let codes = pair.map(|pair| [pair.source().code(), pair.target().code()]);
+        let found = find_language(&words, codes.as_ref().map_or(&[], |codes| codes));
+        let language = found.map(|(language, place)| {
+            words.drain(place);
             language
         });
         let stem = words.concat();
@@ -111,7 +99,11 @@ impl Name {
 
     fn is_usual(&self) -> bool {
         let usual = [SOURCE, MT, POST_EDIT, TARGET, LABEL, ID];
-        usual.iter().any(|stems| stems.contains(&&*self.stem))
+        usual.iter().any(|stems| self.is_in(stems))
+    }
+
+    pub(crate) fn is_in(&self, stems: &[&str]) -> bool {
+        stems.contains(&&*self.stem)
     }
 
     pub(crate) fn is_language_alone(&self) -> bool {

@@ -1,7 +1,8 @@
 //! Line-parallel files, read in step.
 
-use crate::reader::Entry;
-use crate::row::check_length;
+use mtqe_core::TooLong;
+
+use crate::row::Entry;
 use crate::{Cell, Error, Input, Lines, Problem, Row};
 
 /// The source, the MT, the post-edits and the labels. The first two are always there.
@@ -45,8 +46,8 @@ impl Parallel {
             *text = file.next().transpose()?;
             line = file.number;
             any_ended |= text.is_none();
-            check_length(text.as_deref().unwrap_or_default())
-                .map_err(|problem| problem.at(&file.name, line))?;
+            TooLong::check(text.as_deref().unwrap_or_default())
+                .map_err(|long| Problem::from(long).at(&file.name, line))?;
         }
         if any_ended {
             let has_text = texts.iter().flatten().any(|text| !text.trim().is_empty());

@@ -2,25 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::parallel::Parallel;
-use crate::row::check_length;
-use crate::table::Segments;
-use crate::{Columns, Document, Error, Input, Kind, Languages, Row, Scale, Skip};
+use mtqe_core::TooLong;
 
-/// How to read a file. The defaults suit a file whose columns have usual names.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// The languages to pick from a TMX file or a header. A file that declares others is refused.
-    pub languages: Option<Languages>,
-    /// Columns that do not have usual names.
-    pub columns: Columns,
-    /// The first row is a header, though the columns are numbered and no name in it is usual.
-    pub header: bool,
-    /// The sheet of a workbook.
-    pub sheet: Option<String>,
-    /// The scale of the labels, in place of telling it from their values.
-    pub scale: Option<Scale>,
-}
+use crate::parallel::Parallel;
+use crate::row::Entry;
+use crate::table::Segments;
+use crate::{Document, Error, Input, Kind, Options, Problem, Row, Skip};
 
 /// The rows of an input, in order. Text formats are read as the rows are asked for. It stops after
 /// an error.
@@ -36,14 +23,6 @@ enum Source {
     Parallel(Box<Parallel>),
     /// A document and the index of its next segment.
     Document(Document, usize),
-}
-
-/// A row, with what only training and evaluation may see.
-#[derive(Default)]
-pub(crate) struct Entry {
-    pub(crate) row: Row,
-    pub(crate) post_edit: Option<String>,
-    pub(crate) label: Option<String>,
 }
 
 impl Reader {
@@ -87,6 +66,7 @@ impl Reader {
             if labelled {
                 document.use_kept_mt();
             }
+            notices.extend_from_slice(document.notices());
             Source::Document(document, 0)
         } else {
             Source::Table(Box::new(Segments::open(
@@ -115,7 +95,7 @@ impl Reader {
 
     pub(crate) fn next_entry(&mut self) -> Result<Option<Entry>, Error> {
         let next = match &mut self.source {
-            Source::Table(table) => table.next()?,
+            Source::Table(table) => table.next(&mut self.notices)?,
             Source::Parallel(files) => files.next()?,
             Source::Document(document, next) => {
                 *next += 1;
@@ -126,12 +106,13 @@ impl Reader {
             return Ok(None);
         };
         let row = &mut entry.row;
-        if row.skip.is_none() && row.source.trim().is_empty() && row.mt.trim().is_empty() {
+        if row.skip.is_none() && row.source.trim().is_empty() {
             row.skip = Some(Skip::Empty);
         }
         if row.skip.is_none() {
             for text in [&row.source, &row.mt].into_iter().chain(&entry.post_edit) {
-                check_length(text).map_err(|problem| problem.at(&self.name, row.line))?;
+                TooLong::check(text)
+                    .map_err(|long| Problem::from(long).at(&self.name, row.line))?;
             }
         }
         Ok(Some(entry))

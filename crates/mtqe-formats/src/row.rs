@@ -1,9 +1,12 @@
-//! A segment as it is read, and the result that is written for it.
+//! A segment as it is read.
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Cell, Problem, limits};
+use mtqe_core::MaxLength;
+use mtqe_language::LanguagePair;
+
+use crate::cell::Cell;
 
 /// One row of a table, one line of parallel files, or one segment of a CAT file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,12 +17,26 @@ pub struct Row {
     pub line: u64,
     /// Why the segment is not to be scored.
     pub skip: Option<Skip>,
-    /// The source. In a CAT file, this is its text without inline codes.
+    /// The source. In a CAT file, it has its inline codes, as XLIFF 1.2 writes them.
     pub source: String,
     /// The translation, likewise.
     pub mt: String,
+    /// The languages that the file declares for it, unless they were overridden.
+    pub pair: Option<LanguagePair>,
+    /// The most that the file lets the translation take up.
+    pub max_length: Option<MaxLength>,
+    /// Whether a person signed the translation off.
+    pub is_approved: bool,
     /// The row's other cells, with the names of their columns.
     pub other: Vec<(Arc<str>, Cell)>,
+}
+
+/// A row, with what only training and evaluation may see.
+#[derive(Default)]
+pub(crate) struct Entry {
+    pub(crate) row: Row,
+    pub(crate) post_edit: Option<String>,
+    pub(crate) label: Option<String>,
 }
 
 /// Why a segment is left out.
@@ -32,11 +49,19 @@ pub enum Skip {
     NoTranslate,
     /// A CAT file has no translation for it yet.
     Untranslated,
-    /// It has no text.
+    /// Its source has no text.
     Empty,
+    /// A spreadsheet left an error, or a formula with no result, in place of a text.
+    CellError,
+    /// The file has other languages too, and this is in them.
+    OtherPair,
+    /// In training: the translation came from a translation memory.
+    MemoryMatch,
+    /// In training: a person wrote or approved the translation before the job.
+    NotMt,
     /// In training: the CAT file did not keep the MT.
     NoMt,
-    /// In training: there is neither a post-edit nor a label.
+    /// In training: no editor reached it, or it has neither a post-edit nor a label.
     NoPostEdit,
     /// In training: the post-edited file has another source under this id.
     SourceChanged,
@@ -50,6 +75,10 @@ impl Skip {
             Self::NoTranslate => "no-translate",
             Self::Untranslated => "untranslated",
             Self::Empty => "empty",
+            Self::CellError => "cell-error",
+            Self::OtherPair => "other-pair",
+            Self::MemoryMatch => "tm-match",
+            Self::NotMt => "not-mt",
             Self::NoMt => "mt-not-kept",
             Self::NoPostEdit => "not-post-edited",
             Self::SourceChanged => "source-changed",
@@ -77,48 +106,5 @@ impl fmt::Display for Skipped {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = |(reason, count): (&Skip, _)| format!("{count} {}", reason.name());
         formatter.write_str(&self.0.iter().map(count).collect::<Vec<_>>().join(", "))
-    }
-}
-
-/// The result for one [`Row`]. Scores are written to one decimal place.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Score {
-    /// The predicted HTER, 0 to 100.
-    pub hter: f64,
-    /// The lower end of its 80% interval.
-    pub low: f64,
-    /// The upper end.
-    pub high: f64,
-    /// Whether the segment can ship, if a threshold was given.
-    pub ships: Option<bool>,
-    /// The words of the translation, from a model that scores them.
-    pub words: Option<Vec<Word>>,
-}
-
-impl Score {
-    /// `ship` or `edit`, if a threshold was given.
-    pub fn verdict(&self) -> Option<&'static str> {
-        self.ships.map(|ships| if ships { "ship" } else { "edit" })
-    }
-}
-
-/// A word of [`Row::mt`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Word {
-    /// The offset of its first character, in Unicode scalar values.
-    pub start: usize,
-    /// The offset past its last character.
-    pub end: usize,
-    /// The probability that an editor changes it.
-    pub p_bad: f64,
-}
-
-pub(crate) fn check_length(text: &str) -> Result<(), Problem> {
-    if text.len() <= limits::SEGMENT_CHARACTERS {
-        return Ok(());
-    }
-    match text.chars().count() {
-        count if count > limits::SEGMENT_CHARACTERS => Err(Problem::LongSegment(count)),
-        _ => Ok(()),
     }
 }

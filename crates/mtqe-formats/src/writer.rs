@@ -1,17 +1,18 @@
 //! Scored rows as TSV, CSV, JSON Lines or xlsx.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use rust_xlsxwriter::{Workbook, Worksheet, XlsxError};
+use mtqe_core::spreadsheet::guard;
 
-use crate::{Cell, Problem, Row, Score, Skip, parse_number};
+use crate::sheet::{self, Sheet};
+use crate::{Cell, Problem, Row, Score, Skip, Word};
 
-/// The names that a user's column cannot keep.
-const OURS: [&str; 10] = [
-    "file", "id", "status", "src", "mt", "hter", "low", "high", "verdict", "words",
+/// The names that a user's column cannot keep. Nor can it keep `file` or `findings` where they are
+/// written.
+const OURS: [&str; 9] = [
+    "id", "status", "src", "mt", "hter", "low", "high", "verdict", "words",
 ];
 
 /// A format that has one row for each segment.
@@ -27,6 +28,17 @@ pub enum Format {
     Xlsx,
 }
 
+impl Format {
+    /// Refuses a `row` of the input called `file` that the format cannot hold after `rows_before`
+    /// others. Call it on every row before scoring, so that no work is lost.
+    pub fn check_row(self, file: &str, row: &Row, rows_before: usize) -> Result<(), Problem> {
+        match self {
+            Self::Xlsx => sheet::check_row(file, row, rows_before),
+            Self::Tsv | Self::Csv | Self::JsonLines => Ok(()),
+        }
+    }
+}
+
 /// The columns of an output, beyond `id`, `status`, `src`, `mt`, `hter`, `low` and `high`.
 #[derive(Clone, Debug, Default)]
 pub struct Header {
@@ -34,6 +46,8 @@ pub struct Header {
     pub file: bool,
     /// Add a `verdict` column.
     pub verdict: bool,
+    /// End with a `findings` column.
+    pub findings: bool,
     /// The user's other columns. One that is named as one of ours gets the prefix `input_`.
     pub other: Vec<Arc<str>>,
     /// In TSV and CSV, put no apostrophe before text that a spreadsheet would run as a formula.
@@ -46,12 +60,15 @@ pub struct Writer<W: Write> {
     header: Header,
     /// The position of each of the user's columns, and its name in the output.
     other: HashMap<Arc<str>, (usize, String)>,
+    /// The names of the user's columns in the input's header, and those given out so far.
+    input_names: HashSet<Arc<str>>,
+    output_names: HashSet<String>,
 }
 
 enum Sink<W: Write> {
     Delimited(Box<csv::Writer<W>>),
     JsonLines(W),
-    Sheet(Box<Worksheet>, u32, W),
+    Sheet(Box<Sheet>, W),
 }
 
 impl<W: Write> Writer<W> {
@@ -59,7 +76,7 @@ impl<W: Write> Writer<W> {
     pub fn new(output: W, format: Format, header: Header) -> Result<Self, Problem> {
         let sink = match format {
             Format::JsonLines => Sink::JsonLines(output),
-            Format::Xlsx => Sink::Sheet(Box::new(Worksheet::new()), 0, output),
+            Format::Xlsx => Sink::Sheet(Box::default(), output),
             Format::Tsv | Format::Csv => {
                 let separator = if format == Format::Tsv { b'\t' } else { b',' };
                 let writer = csv::WriterBuilder::new()
@@ -70,6 +87,8 @@ impl<W: Write> Writer<W> {
         };
         let mut writer = Self {
             sink,
+            input_names: header.other.iter().cloned().collect(),
+            output_names: HashSet::new(),
             header,
             other: HashMap::new(),
         };
@@ -78,12 +97,21 @@ impl<W: Write> Writer<W> {
         for name in writer.header.other.clone() {
             names.extend(writer.add_column(&name).map(Cell::Text));
         }
+        names.extend(
+            writer
+                .header
+                .findings
+                .then(|| Cell::Text("findings".into())),
+        );
         writer.write_cells(&names.iter().collect::<Vec<_>>())?;
         Ok(writer)
     }
 
     /// Writes a `row` of the input called `file`. A row that was skipped has no `score`.
     pub fn write(&mut self, file: &str, row: &Row, score: Option<&Score>) -> Result<(), Problem> {
+        if let Sink::Sheet(sheet, _) = &self.sink {
+            sheet::check_row(file, row, sheet.data_rows())?;
+        }
         let ours = self.our_cells(file, row, score);
         let present = || row.other.iter().filter(|(_, cell)| *cell != Cell::Absent);
         let is_json = matches!(self.sink, Sink::JsonLines(_));
@@ -99,13 +127,15 @@ impl<W: Write> Writer<W> {
         if let Sink::JsonLines(output) = &mut self.sink {
             let other = present().map(|(name, cell)| (&*self.other[name].1, cell));
             let members = ours.iter().map(|(name, cell)| (*name, cell)).chain(other);
-            return Ok(write_object(output, members, score)?);
+            return Ok(write_object(output, members, score, self.header.findings)?);
         }
         let mut cells: Vec<_> = ours.iter().map(|(_, cell)| cell).collect();
         cells.resize(ours.len() + self.other.len(), &Cell::Absent);
         for (name, cell) in present() {
             cells[ours.len() + self.other[name].0] = cell;
         }
+        let findings = Cell::Text(score.map(Score::list_findings).unwrap_or_default());
+        cells.extend(self.header.findings.then_some(&findings));
         self.write_cells(&cells)
     }
 
@@ -114,17 +144,8 @@ impl<W: Write> Writer<W> {
         let mut output = match self.sink {
             Sink::Delimited(writer) => writer.into_inner().map_err(|error| error.into_error())?,
             Sink::JsonLines(output) => output,
-            Sink::Sheet(mut sheet, rows, mut output) => {
-                let file = u16::from(self.header.file);
-                let last = 6 + file + u16::from(self.header.verdict) + self.other.len() as u16;
-                sheet.set_freeze_panes(1, 0).map_err(unfit)?;
-                sheet.autofilter(0, 0, rows - 1, last).map_err(unfit)?;
-                sheet
-                    .set_column_range_width(file + 2, file + 3, 60)
-                    .map_err(unfit)?;
-                let mut workbook = Workbook::new();
-                workbook.push_worksheet(*sheet);
-                output.write_all(&workbook.save_to_buffer().map_err(unfit)?)?;
+            Sink::Sheet(sheet, mut output) => {
+                output.write_all(&sheet.finish(2 + u16::from(self.header.file))?)?;
                 output
             }
         };
@@ -137,18 +158,19 @@ impl<W: Write> Writer<W> {
         if self.other.contains_key(name) {
             return None;
         }
-        let is_ours = |name: &str| {
-            let ours = &OURS[usize::from(!self.header.file)..];
-            ours.iter().any(|ours| ours.eq_ignore_ascii_case(name))
+        let is_ours = |name: &str| match &*name.to_ascii_lowercase() {
+            "file" => self.header.file,
+            "findings" => self.header.findings,
+            name => OURS.contains(&name),
         };
         let mut renamed = name.to_string();
         while is_ours(&renamed)
-            || renamed != **name && self.header.other.iter().any(|other| **other == renamed)
-            || renamed.starts_with("input_")
-                && self.other.values().any(|(_, taken)| *taken == renamed)
+            || self.output_names.contains(&renamed)
+            || renamed != **name && self.input_names.contains(&*renamed)
         {
             renamed.insert_str(0, "input_");
         }
+        self.output_names.insert(renamed.clone());
         self.other
             .insert(name.clone(), (self.other.len(), renamed.clone()));
         Some(renamed)
@@ -171,7 +193,8 @@ impl<W: Write> Writer<W> {
             ("low", number(|score| score.low)),
             ("high", number(|score| score.high)),
         ]);
-        let verdict = || score.and_then(Score::verdict).map_or(Cell::Absent, text);
+        let verdict = score.and_then(|score| score.verdict);
+        let verdict = || verdict.map_or(Cell::Absent, |verdict| text(verdict.name()));
         cells.extend(self.header.verdict.then(|| ("verdict", verdict())));
         cells
     }
@@ -191,12 +214,7 @@ impl<W: Write> Writer<W> {
                 }
                 writer.write_record(None::<&[u8]>).map_err(from_csv)?;
             }
-            Sink::Sheet(sheet, row, _) => {
-                for (column, cell) in (0..=u16::MAX).zip(cells) {
-                    write_to_sheet(sheet, *row, column, cell).map_err(unfit)?;
-                }
-                *row += 1;
-            }
+            Sink::Sheet(sheet, _) => sheet.write_row(cells)?,
         }
         Ok(())
     }
@@ -206,6 +224,7 @@ fn write_object<'a>(
     output: &mut impl Write,
     members: impl Iterator<Item = (&'a str, &'a Cell)>,
     score: Option<&Score>,
+    has_findings: bool,
 ) -> io::Result<()> {
     for (index, (name, cell)) in members.enumerate() {
         output.write_all(if index == 0 { b"{" } else { b"," })?;
@@ -224,59 +243,20 @@ fn write_object<'a>(
             end: usize,
             p_bad: f64,
         }
-        let round = |word: &crate::Word| Rounded {
+        let round = |word: &Word| Rounded {
             start: word.start,
             end: word.end,
-            p_bad: (word.p_bad * 1000.0).round() / 1000.0,
+            p_bad: (f64::from(word.p_bad) * 1000.0).round() / 1000.0,
         };
         output.write_all(b",\"words\":")?;
         serde_json::to_writer(&mut *output, &words.iter().map(round).collect::<Vec<_>>())?;
     }
+    if has_findings {
+        output.write_all(b",\"findings\":")?;
+        let findings = score.map_or(&[][..], |score| &score.findings);
+        serde_json::to_writer(&mut *output, findings)?;
+    }
     output.write_all(b"}\n")
-}
-
-fn write_to_sheet(
-    sheet: &mut Worksheet,
-    row: u32,
-    column: u16,
-    cell: &Cell,
-) -> Result<(), XlsxError> {
-    // Excel keeps 15 digits, so a longer id stays text.
-    let number = |json: &str| {
-        json.parse::<f64>()
-            .ok()
-            .filter(|number| number.abs() < 1e15)
-    };
-    match cell {
-        Cell::Json(json) if let Some(number) = number(json) => {
-            sheet.write_number(row, column, number)
-        }
-        Cell::Json(json) if let Ok(truth) = json.parse() => sheet.write_boolean(row, column, truth),
-        _ => sheet.write_string(row, column, cell.as_str()),
-    }
-    .map(drop)
-}
-
-/// Whether a spreadsheet would run `text`, or would once its apostrophes were taken for guards.
-fn needs_guard(text: &str) -> bool {
-    let bare = text.trim_start_matches('\'').trim_start();
-    bare.starts_with(['=', '+', '-', '@']) && bare.len() > 1 && parse_number(bare).is_none()
-}
-
-fn guard(text: &str) -> Cow<'_, str> {
-    if needs_guard(text) {
-        format!("'{text}").into()
-    } else {
-        text.into()
-    }
-}
-
-/// Undoes [`guard`].
-pub(crate) fn unguard(text: String) -> String {
-    match text.strip_prefix('\'') {
-        Some(rest) if needs_guard(rest) => rest.to_owned(),
-        _ => text,
-    }
 }
 
 /// Keeps the kind of an I/O error, by which a closed pipe is known.
@@ -285,8 +265,4 @@ fn from_csv(error: csv::Error) -> Problem {
         csv::ErrorKind::Io(error) => Problem::Io(error),
         other => Problem::Unwritable(format!("{other:?}")),
     }
-}
-
-fn unfit(error: XlsxError) -> Problem {
-    Problem::Unwritable(format!("{error} Write TSV, CSV or JSON Lines instead."))
 }

@@ -78,17 +78,17 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let model = model::load(arguments.model.path.as_deref())?;
     let examples = arguments.input.read(&model.info().pair, console)?.examples;
     let text = &arguments.input.common.text;
-    let label = |example: &Example| {
+    let label = |example: &Example<String>| {
         let post_edit = example.post_edit.as_deref().unwrap_or_default();
         example
             .hter
-            .unwrap_or_else(|| text.true_hter(&example.mt, post_edit))
+            .unwrap_or_else(|| text.true_hter(&example.segment.mt, post_edit))
     };
     let labels: Vec<_> = examples.par_iter().map(label).collect();
     let segments: Vec<_> = (examples.iter())
         .map(|example| Segment {
-            source: &example.source,
-            mt: &example.mt,
+            source: &example.segment.source,
+            mt: &example.segment.mt,
         })
         .collect();
     let progress = |stage, done, total| console.progress(stage, done, total);

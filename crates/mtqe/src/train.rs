@@ -67,8 +67,8 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let rows: Vec<_> = (labelled.examples.iter())
         .map(|example| Row {
             segment: Segment {
-                source: &example.source,
-                mt: &example.mt,
+                source: &example.segment.source,
+                mt: &example.segment.mt,
             },
             post_edit: example.post_edit.as_deref(),
             hter: example.hter,

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use mtqe_formats::{Document, Input, Languages, Row, Score, Skip};
+use mtqe_formats::{Document, Input, Languages, Row, Score, Skip, Verdict};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -155,7 +155,7 @@ fn write(document: &Document, hter: f64) -> Result<Vec<u8>> {
     let score = Score {
         hter,
         high: 40.0,
-        ships: Some(true),
+        verdict: Some(Verdict::Ship),
         ..Score::default()
     };
     let mut bytes = Vec::new();

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use mtqe_features::{Column, Group, Matrix};
-use mtqe_formats::{Examples, Input, Options, read_lines};
+use mtqe_formats::{BlankPostEdit, Examples, Input, Options, read_lines};
 use mtqe_paper::{Given, Segment, TrainingRow};
 use mtqe_text::Tokenization;
 use rand::{SeedableRng, seq::SliceRandom};
@@ -189,7 +189,11 @@ impl Data {
                     "{} needs {split}.pe, {split}.hter or both",
                     folder.display()
                 );
-                let read = Examples::parallel(source, mt, post_edits, labels, &Options::default())?;
+                let options = Options {
+                    blank_post_edit: Some(BlankPostEdit::Skip),
+                    ..Options::default()
+                };
+                let read = Examples::parallel(source, mt, post_edits, labels, &options)?;
                 read.notices
                     .iter()
                     .for_each(|notice| eprintln!("{split}: {notice}"));
@@ -205,7 +209,11 @@ impl Data {
                     eprintln!("{split}: left out {}", read.skipped);
                 }
                 for row in &read.rows {
-                    let texts = (&*row.source, &*row.mt, row.post_edit.as_deref());
+                    let texts = (
+                        &*row.segment.source,
+                        &*row.segment.mt,
+                        row.post_edit.as_deref(),
+                    );
                     data.push(tokenization, texts, row.hter);
                 }
             }
@@ -237,6 +245,7 @@ impl Data {
 /// The first line that was left out above a line that was kept.
 fn first_gap(read: &Examples, source: &Path, mt: &Path) -> Result<Option<usize>> {
     let mut rows = (read_lines(source)?.into_iter().zip(read_lines(mt)?)).zip(&read.rows);
-    let gap = rows.position(|((source, mt), row)| source != row.source || mt != row.mt);
+    let gap =
+        rows.position(|((source, mt), row)| source != row.segment.source || mt != row.segment.mt);
     Ok(gap.map(|index| index + 1))
 }

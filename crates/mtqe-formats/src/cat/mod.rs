@@ -13,7 +13,8 @@ use std::io::Write;
 use self::encoding::Text;
 use self::notes::Place;
 use self::xml::{Element, Units};
-use crate::reader::Entry;
+use crate::language::{Declarations, Declared, declared_language};
+use crate::row::Entry;
 use crate::{Cell, Error, Input, Languages, Problem, Row, Score, Skip};
 
 /// An XLIFF or TMX file, which can be written again with scores in it.
@@ -22,6 +23,7 @@ pub struct Document {
     is_tmx: bool,
     segments: Vec<Segment>,
     units: Vec<Unit>,
+    notices: Vec<String>,
 }
 
 /// An element that takes notes, and how many of the document's segments it holds.
@@ -53,6 +55,7 @@ impl Document {
         let (mut segments, mut units) = (Vec::new(), Vec::new());
         let mut walker = Units::new(&text.content, &name);
         let mut memory = tmx::Memory::new(expected);
+        let mut declarations = Declarations::new(expected);
         let mut file_starts = Vec::new();
         while let Some(unit) = walker.next()? {
             let ancestors = walker.ancestors();
@@ -64,12 +67,6 @@ impl Document {
             {
                 file_starts.push((file.span.start, segments.len()));
             }
-            if let (Some(expected), Some(file)) = (expected, file) {
-                let (source, target) = declared_languages(&ancestors[0], file, &unit);
-                expected
-                    .check(source, target)
-                    .map_err(|problem| problem.at(&name, file.line))?;
-            }
             let parsed = match unit.name {
                 "trans-unit" => vec![xliff1::read(&unit, ancestors)],
                 "unit" => vec![xliff2::read(&unit, ancestors)],
@@ -77,7 +74,18 @@ impl Document {
                     .read(&unit, ancestors)
                     .map_err(|problem| problem.at(&name, unit.line))?,
             };
-            for (found, place) in parsed {
+            for (mut found, place) in parsed {
+                if let Some(file) = file {
+                    let (source, target) = declared_languages(&ancestors[0], file, &unit);
+                    let [source, target] = [source, target].map(|tag| declared_language(tag?));
+                    for segment in &mut found {
+                        declarations.apply(
+                            Declared { source, target },
+                            file.line,
+                            &mut segment.row,
+                        );
+                    }
+                }
                 units.push(Unit {
                     place,
                     segments: found.len(),
@@ -85,6 +93,7 @@ impl Document {
                 segments.extend(found);
             }
         }
+        declarations.require_expected(&name)?;
         let is_tmx = walker.is_tmx();
         memory.finish().map_err(|problem| problem.at(&name, None))?;
         // A unit's id is unique only within its `file`.
@@ -99,7 +108,13 @@ impl Document {
             is_tmx,
             segments,
             units,
+            notices: Vec::from_iter(declarations.notice(&name)),
         })
+    }
+
+    /// What the user should know of how it was read, such as that its languages were overridden.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
     }
 
     /// Whether it is TMX and not XLIFF.
@@ -187,7 +202,7 @@ impl Segment {
             skip,
             source,
             mt,
-            other: Vec::new(),
+            ..Row::default()
         };
         Self {
             row,

@@ -91,11 +91,14 @@ pub(super) fn describe(segment: Option<&str>, score: &Score) -> String {
     let segment = segment
         .map(|name| format!("Segment {name}: "))
         .unwrap_or_default();
-    let verdict = score
-        .verdict()
-        .map(|verdict| format!(", {verdict}"))
-        .unwrap_or_default();
-    format!("{segment}HTER {hter:.1} (80% interval {low:.1} to {high:.1}){verdict}")
+    let mut note = format!("{segment}HTER {hter:.1} (80% interval {low:.1} to {high:.1})");
+    if let Some(verdict) = score.verdict {
+        note.extend([", ", verdict.name()]);
+    }
+    if !score.findings.is_empty() {
+        note.extend([" | ", &score.list_findings()]);
+    }
+    note
 }
 
 /// Applies edits that do not overlap.

@@ -6,7 +6,7 @@ use super::inline::Inline;
 use super::notes::{Markup, Place};
 use super::xml::Element;
 use super::{Parsed, Segment};
-use crate::language::language_of;
+use crate::language::declared_language;
 use crate::{Languages, Problem};
 
 const PROP: Markup = Markup {
@@ -48,7 +48,7 @@ impl<'a> Memory<'a> {
         let declared = declared.filter(|tag| !tag.eq_ignore_ascii_case("*all*"));
         let variants: Vec<_> = unit.children("tuv").collect();
         let source_language = match (self.expected, declared) {
-            (Some(expected), _) => expected.source.clone(),
+            (Some(expected), _) => expected.pair.source().code().to_owned(),
             (None, declared) => language_of(
                 declared
                     .or(variants.first().map(|first| tag(first)))
@@ -58,19 +58,11 @@ impl<'a> Memory<'a> {
         let (sources, mut targets): (Vec<&Element>, Vec<_>) = variants
             .iter()
             .partition(|variant| language_of(tag(variant)) == source_language);
-        if let Some(expected) = self.expected {
-            let other = variants.iter().map(|variant| tag(variant)).find(|tag| {
-                declared.is_some_and(|declared| language_of(declared) != language_of(tag))
-            });
-            expected
-                .check(declared, None)
-                .map_err(|_| expected.mismatch(declared, other))?;
-        }
         self.source = declared.map(str::to_owned);
         self.others
             .extend(targets.iter().map(|variant| tag(variant).to_lowercase()));
         let target_language = match self.expected {
-            Some(expected) => Some(expected.target.clone()),
+            Some(expected) => Some(expected.pair.target().code().to_owned()),
             None => targets.first().map(|first| language_of(tag(first))),
         };
         targets.retain(|variant| Some(language_of(tag(variant))) == target_language);
@@ -107,7 +99,7 @@ impl<'a> Memory<'a> {
         match self.expected {
             Some(expected) if !self.has_pair && !self.others.is_empty() => {
                 let others = Vec::from_iter(self.others).join(", ");
-                Err(expected.mismatch(self.source.as_deref(), Some(&others)))
+                Err(expected.mismatch(format!("{} to {others}", self.source.unwrap_or_default())))
             }
             _ => Ok(()),
         }
@@ -120,4 +112,8 @@ fn tag<'a>(variant: &'a Element) -> &'a str {
         .attribute("xml:lang")
         .or(variant.attribute("lang"))
         .unwrap_or_default()
+}
+
+fn language_of(tag: &str) -> String {
+    declared_language(tag).map_or_else(String::new, |language| language.code().to_owned())
 }

@@ -267,5 +267,8 @@ fn resolve(reference: &BytesRef) -> Result<Cow<'static, str>, Problem> {
 }
 
 fn malformed(cause: impl Display) -> Problem {
-    Problem::Xml(cause.to_string())
+    Problem::Xml {
+        cause: cause.to_string(),
+        column: 1,
+    }
 }

@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, VecDeque};
 
 use csv_core::ReadFieldResult;
 
-use super::{Cell, HEADER_SEARCH_ROWS, IsHeader, Record};
-use crate::{Error, Lines, limits};
+use super::record::{HEADER_SEARCH_ROWS, IsHeader, Record};
+use crate::{Cell, Error, Lines, limits};
 
 /// In the order of preference: text holds commas more often than semicolons or tabs.
 const SEPARATORS: [u8; 4] = *b"\t;,|";

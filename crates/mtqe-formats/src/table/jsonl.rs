@@ -7,8 +7,8 @@ use serde::Deserializer as _;
 use serde::de::{MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Cell, Record};
-use crate::{Error, Lines, Problem};
+use super::record::Record;
+use crate::{Cell, Error, Lines, Problem};
 
 /// As many as a sheet has columns. Rows with ever new keys would cost quadratic time.
 const MAX_KEYS: usize = 16_384;

@@ -1,14 +1,18 @@
 //! The rows of a table as segments.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{Cell, Record, Records};
+use mtqe_core::spreadsheet::unguard;
+
+use super::record::Record;
+use super::records::Records;
 use crate::columns::Layout;
-use crate::language::leading_language;
+use crate::language::{Declarations, Declared};
+use crate::language_names::language_in;
 use crate::names::has_usual_name;
-use crate::reader::Entry;
-use crate::writer::unguard;
-use crate::{Error, Input, Languages, Options, Problem, Role, Row, Skip};
+use crate::row::Entry;
+use crate::{Cell, Error, Input, Options, Problem, Role, Row, Skip};
 
 /// How far below a row of languages the real header may be.
 const TITLE_ROWS: usize = 5;
@@ -17,11 +21,12 @@ pub(crate) struct Segments {
     records: Records,
     layout: Layout,
     least_cells: usize,
-    languages: Option<Languages>,
+    declarations: Declarations,
     /// The index and the name of each column without a role.
     other: Vec<(usize, Arc<str>)>,
     /// How much of the header `other` covers.
     named: usize,
+    names: HashSet<String>,
     count: u64,
 }
 
@@ -69,11 +74,12 @@ impl Segments {
 
         let mut segments = Self {
             least_cells: records.least_cells(index.is_some()),
-            languages: options.languages.clone(),
+            declarations: Declarations::new(options.languages.as_ref()),
             records,
             layout,
             other: Vec::new(),
             named: 0,
+            names: HashSet::new(),
             count: 0,
         };
         segments.name_new_columns();
@@ -90,6 +96,12 @@ impl Segments {
             Some(_) => Some(format!("header on line {line}")),
         });
         notices.push(format!("{}: {}", segments.records.name, facts.join(", ")));
+        // So that the notice is there before any row is read.
+        for record in segments.records.head() {
+            let declared = segments.declared(record);
+            (segments.declarations).apply(declared, record.line, &mut Row::default());
+        }
+        notices.extend(segments.declarations.notice(&segments.records.name));
         Ok(segments)
     }
 
@@ -97,21 +109,22 @@ impl Segments {
         self.other.iter().map(|(_, name)| name.clone()).collect()
     }
 
-    pub(crate) fn next(&mut self) -> Result<Option<Entry>, Error> {
+    pub(crate) fn next(&mut self, notices: &mut Vec<String>) -> Result<Option<Entry>, Error> {
         let Some(mut record) = self.records.next()? else {
+            self.declarations.require_expected(&self.records.name)?;
             return Ok(None);
         };
         if record.cells.len() < self.least_cells {
             return Err(self.records.wrong_width(&record));
         }
         self.check_texts(&record)?;
-        self.check_languages(&record)?;
+        let declared = self.declared(&record);
         self.name_new_columns();
         self.count += 1;
         let is_guarded =
             self.layout.is_scored && !self.records.has_keys() && !self.records.is_sheet();
         let mut take = |index: usize| match record.cells.get_mut(index).map(std::mem::take) {
-            Some(Cell::Text(text)) if is_guarded => Cell::Text(unguard(text)),
+            Some(Cell::Text(text)) if is_guarded => Cell::Text(unguard(&text).to_owned()),
             cell => cell.unwrap_or_default(),
         };
         let layout = &self.layout;
@@ -119,7 +132,6 @@ impl Segments {
         let mut row = Row {
             id: id.unwrap_or_else(|| Cell::Json(self.count.to_string())),
             line: record.line,
-            skip: None,
             source: take(layout.source).into_text(),
             mt: take(layout.mt).into_text(),
             other: self
@@ -127,10 +139,14 @@ impl Segments {
                 .iter()
                 .map(|(index, name)| (name.clone(), take(*index)))
                 .collect(),
+            ..Row::default()
         };
         if layout.is_scored {
             row.skip = earlier_skip(&row);
         }
+        self.declarations.apply(declared, row.line, &mut row);
+        let notice = self.declarations.notice(&self.records.name);
+        notices.extend(notice.filter(|notice| !notices.contains(notice)));
         Ok(Some(Entry {
             row,
             post_edit: layout.post_edit.map(|index| take(index).into_text()),
@@ -166,30 +182,28 @@ impl Segments {
         Ok(())
     }
 
-    /// Refuses a row whose language columns name another pair.
-    fn check_languages(&self, record: &Record) -> Result<(), Error> {
-        let Some(expected) = &self.languages else {
-            return Ok(());
-        };
-        let [source, target] = self.layout.languages.map(|index| {
-            let cell = record.cells.get(index?)?;
-            leading_language(cell.as_str())
-        });
-        let checked = expected.check(source, target);
-        checked.map_err(|problem| problem.at(&self.records.name, record.line))
+    /// The languages in the row's own cells, or else in the header.
+    fn declared(&self, record: &Record) -> Declared {
+        let columns = self.layout.languages;
+        let [source, target] = columns.map(|index| language_in(record.cells.get(index?)?.as_str()));
+        Declared {
+            source: source.or(self.layout.declared.source),
+            target: target.or(self.layout.declared.target),
+        }
     }
 
     /// Gives each column without a role a name of its own.
     fn name_new_columns(&mut self) {
         for index in self.named..self.records.header.len() {
-            if self.layout.id == Some(index) || self.roles().any(|(_, taken)| taken == index) {
-                continue;
-            }
             let mut name = self.records.header[index].clone();
-            if self.records.header[..index].contains(&name) {
+            let is_stale = self.layout.is_scored && name.eq_ignore_ascii_case("findings");
+            if !self.names.insert(name.clone()) {
                 name = format!("{name} (column {})", index + 1);
             }
-            self.other.push((index, name.into()));
+            let has_role = self.roles().any(|(_, taken)| taken == index);
+            if !(is_stale || has_role || self.layout.id == Some(index)) {
+                self.other.push((index, name.into()));
+            }
         }
         self.named = self.records.header.len();
     }

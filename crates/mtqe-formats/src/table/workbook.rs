@@ -5,9 +5,9 @@ use std::io::{self, Cursor, Read};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
-use super::{Cell, HEADER_SEARCH_ROWS, IsHeader, Record};
+use super::record::{HEADER_SEARCH_ROWS, IsHeader, Record};
 use crate::limits::DOCUMENT_BYTES;
-use crate::{Input, Problem};
+use crate::{Cell, Input, Problem};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 

@@ -14,7 +14,11 @@ fn summary(examples: Result<Examples, Error>) -> String {
             .hter
             .map(|hter| format!("{hter:.1}"))
             .unwrap_or_default();
-        format!("{}|{}|{label} ", row.mt, row.post_edit.unwrap_or_default())
+        format!(
+            "{}|{}|{label} ",
+            row.segment.mt,
+            row.post_edit.unwrap_or_default()
+        )
     });
     format!("{}{}", rows.collect::<String>(), examples.skipped)
         .trim()

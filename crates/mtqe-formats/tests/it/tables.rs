@@ -221,10 +221,10 @@ fn a_cat_file_is_not_read_as_lines() {
 #[test]
 fn limits_are_kept() {
     let row = |characters| format!("src\tmt\n{}\tb\n", "ä".repeat(characters));
-    assert!(read(row(limits::SEGMENT_CHARACTERS), &en_de()).is_ok());
+    assert!(read(row(mtqe_core::MAX_SEGMENT_CHARS), &en_de()).is_ok());
     check_error(
-        row(limits::SEGMENT_CHARACTERS + 1),
-        "line 2: a segment has 20001 characters",
+        row(mtqe_core::MAX_SEGMENT_CHARS + 1),
+        "line 2: the text has 20001 characters",
     );
     check_error(
         row(limits::ROW_BYTES / 2),

@@ -1,4 +1,4 @@
-use mtqe_formats::{Format, Header, Reader, Score, Word, Writer};
+use mtqe_formats::{Format, Header, Reader, Score, Verdict, Word, Writer};
 
 use crate::{en_de, input, read, score};
 
@@ -6,7 +6,8 @@ pub(crate) fn convert(text: &[u8], format: Format, verbatim: bool, score: &Score
     let reader = Reader::new(input(text), &en_de()).unwrap();
     let header = Header {
         other: reader.other_columns(),
-        verdict: score.ships.is_some(),
+        verdict: score.verdict.is_some(),
+        findings: !score.findings.is_empty(),
         verbatim,
         file: false,
     };
@@ -59,7 +60,7 @@ fn json_keeps_its_values_and_gains_words() {
         false,
         &Score {
             words,
-            ships: Some(true),
+            verdict: Some(Verdict::Ship),
             ..score(7.0)
         },
     );

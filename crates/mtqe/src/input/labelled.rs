@@ -35,7 +35,7 @@ pub(crate) struct LabelledArguments {
 
 /// The examples, and the files that they are from.
 pub(crate) struct Labelled {
-    pub(crate) examples: Vec<Example>,
+    pub(crate) examples: Vec<Example<String>>,
     pub(crate) paths: Vec<PathBuf>,
 }
 

@@ -92,6 +92,7 @@ impl InputArguments {
 
     fn options(&self, pair: &LanguagePair) -> Options {
         Options {
+            blank_post_edit: None,
             languages: Some(model::languages(pair)),
             columns: Columns {
                 source: self.src_column.clone(),

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use mtqe_estimator::{Estimate, Estimator, Segment, Stage};
-use mtqe_formats::{Reader, Row, Score, Skipped, Word};
+use mtqe_formats::{Reader, Row, Score, Skipped, Verdict, Word};
 
 use self::plan::{Format, Job};
 use self::sink::Sink;
@@ -190,13 +190,14 @@ impl Scorer<'_> {
         let word = |word: mtqe_estimator::Word| Word {
             start: word.start,
             end: word.end,
-            p_bad: word.p_bad.into(),
+            p_bad: word.p_bad,
         };
         Score {
             hter,
             low: model::shown(estimate.low),
             high: model::shown(estimate.high),
-            ships,
+            verdict: ships.map(|ships| if ships { Verdict::Ship } else { Verdict::Edit }),
+            findings: Vec::new(),
             words: estimate
                 .words
                 .map(|words| words.into_iter().map(word).collect()),

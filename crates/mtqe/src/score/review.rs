@@ -34,7 +34,13 @@ pub(super) fn segment(file: Option<&str>, row: Row, score: Option<Score>) -> Rev
         .iter()
         .map(|(name, cell)| (name.to_string(), cell.to_string()));
     let scored_words = score.iter().flat_map(|score| &score.words).flatten();
-    let suspect = |word: &Word| (word.start, word.end, (word.p_bad * 100.0).round() / 100.0);
+    let suspect = |word: &Word| {
+        (
+            word.start,
+            word.end,
+            (f64::from(word.p_bad) * 100.0).round() / 100.0,
+        )
+    };
     ReviewSegment {
         id: row.id.to_string(),
         words,
@@ -43,7 +49,7 @@ pub(super) fn segment(file: Option<&str>, row: Row, score: Option<Score>) -> Rev
             .map(|score| [score.hter, score.low, score.high]),
         status: row.skip.map(Skip::name).unwrap_or_default().into(),
         suspects: scored_words
-            .filter(|word| word.p_bad >= Review::SUSPECT)
+            .filter(|word| f64::from(word.p_bad) >= Review::SUSPECT)
             .map(suspect)
             .collect(),
         details: file

@@ -123,6 +123,7 @@ impl State {
             file: output.jobs.len() > 1,
             verdict: arguments.threshold.is_some(),
             other: other.filter(|name| seen.insert(*name)).cloned().collect(),
+            findings: false,
             verbatim: arguments.verbatim,
         };
         Ok(Self::Rows(Writer::new(target, format, header)?))

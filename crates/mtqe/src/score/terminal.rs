@@ -62,7 +62,7 @@ impl<W: Write> Terminal<W> {
             ) => {
                 format!(
                     "{hter:5.1}  {low:3.0}-{high:<3.0}   {}",
-                    score.verdict().unwrap_or_default()
+                    score.verdict.map_or("", |verdict| verdict.name())
                 )
             }
             None => row.skip.map(Skip::name).unwrap_or_default().to_owned(),
@@ -83,7 +83,7 @@ impl<W: Write> Terminal<W> {
     fn marked(&self, mt: &str, score: Option<&Score>) -> String {
         let words = score.into_iter().flat_map(|score| &score.words).flatten();
         let mut suspects = words
-            .filter(|word| self.colour && word.p_bad >= LIKELY)
+            .filter(|word| self.colour && f64::from(word.p_bad) >= LIKELY)
             .peekable();
         let mut marked = String::new();
         for (index, character) in printable(mt).chars().enumerate() {
