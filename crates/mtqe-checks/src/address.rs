@@ -21,6 +21,11 @@ pub(crate) enum Kind {
     ProductCode,
 }
 
+const GENERIC_DOMAINS: [&str; 8] = ["biz", "cloud", "dev", "int", "mil", "online", "tech", "xyz"];
+
+/// Before a dot and two letters, a name as short as this is more often an abbreviation.
+const MAX_ABBREVIATION_LETTERS: usize = 4;
+
 /// The addresses in `prose`, in order.
 pub(crate) fn find(prose: &str) -> Vec<Address> {
     let mut found = Vec::new();
@@ -78,10 +83,10 @@ fn classify(run: &str, start: usize, found: &mut Vec<Address>) {
         } else if let Some(named) = dotted(word) {
             push(
                 named,
-                if is_url(named) {
-                    Kind::Url
-                } else {
+                if is_file_name(named) {
                     Kind::FileName
+                } else {
+                    Kind::Url
                 },
             );
         } else {
@@ -142,7 +147,7 @@ fn is_path(word: &str) -> bool {
 /// A host or a file name, without a label before it or a suffix after it: `Web:example.com-on`.
 fn dotted(word: &str) -> Option<&str> {
     let dot = word.rfind('.')?;
-    let is_address = |word: &&str| is_url(word) || is_file_name(word);
+    let is_address = |word: &&str| is_url(word) || is_file_name(word) || is_other_host(word);
     let word = match word[dot..]
         .find(['-', ':'])
         .filter(|_| !word[dot..].contains('/'))
@@ -156,6 +161,25 @@ fn dotted(word: &str) -> Option<&str> {
         .or(Some(word).filter(is_address))
 }
 
+/// A host under a domain that [`is_url`] does not list, such as `bit.ly/a` or `example.es`.
+fn is_other_host(word: &str) -> bool {
+    let (host, path) = word.split_once('/').unwrap_or((word, ""));
+    let is_label = |label: &str| {
+        label.len() > 1
+            && label
+                .bytes()
+                .all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    };
+    let Some((name, domain)) = host.rsplit_once('.') else {
+        return false;
+    };
+    let is_country = domain.len() == 2 && domain.bytes().all(|b| b.is_ascii_lowercase());
+    let is_plain = !path.is_empty() || name.contains('.') || name.len() > MAX_ABBREVIATION_LETTERS;
+    host.split('.').all(is_label)
+        && name.contains(char::is_alphabetic)
+        && (GENERIC_DOMAINS.contains(&domain) || (is_country && is_plain))
+}
+
 /// The capitals and digits of `XR-500-Drucker` or `anti-F35`.
 fn product_code(word: &str) -> Option<&str> {
     let is_code = |part: &str| {
@@ -164,7 +188,7 @@ fn product_code(word: &str) -> Option<&str> {
         let is_mixed =
             has_digit && part.starts_with(|c: char| c.is_ascii_uppercase()) && lower == 1;
         !part.is_empty()
-            && part.bytes().all(|b| b.is_ascii_alphanumeric())
+            && part.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_')
             && (lower == 0 || is_mixed)
     };
     let start: usize = word

@@ -41,7 +41,17 @@ macro_rules! checks {
 checks! {
     Empty => empty,
 
+    Placeholders => placeholders,
+    Codes => codes,
+    Addresses => addresses,
+    Characters => characters,
     Length => length,
+    Consistency => consistency,
+    SwappedCodes => swapped_codes,
+    Brackets => brackets,
+    DoubledWords => doubled_words,
+    EdgeSpaces => edge_spaces,
+    EndPunctuation => end_punctuation,
 }
 
 impl Check {

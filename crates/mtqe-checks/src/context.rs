@@ -2,7 +2,7 @@
 
 use mtqe_core::{MaxLength, Segment};
 use mtqe_language::LanguagePair;
-use mtqe_markup::{Markup, Prose};
+use mtqe_markup::{Markup, Prose, Syntax};
 
 use crate::address::{self, Address};
 
@@ -24,7 +24,8 @@ impl<'a> Context<'a> {
         text: Segment<&'a str>,
         max_length: Option<MaxLength>,
     ) -> Self {
-        let markup = text.map(|text| Markup::of(text));
+        let mut markup = text.map(|text| Markup::of(text));
+        doubt_amounts(pair, &mut markup);
         let prose = markup.map(Prose::from);
         let addresses = prose.map(|prose| address::find(prose.as_str()));
         Self {
@@ -34,6 +35,30 @@ impl<'a> Context<'a> {
             prose,
             addresses,
             max_length,
+        }
+    }
+}
+
+/// Tells the amounts `%1` (Turkish and Basque) and `$1` from placeholders by the other side.
+fn doubt_amounts(pair: LanguagePair, markup: &mut Segment<Markup>) {
+    for syntax in [Syntax::Qt, Syntax::Dollar] {
+        let has = markup.map(|side| {
+            side.placeholders()
+                .iter()
+                .any(|found| found.syntax == syntax)
+        });
+        if has.mt && !has.source {
+            markup.mt.doubt(syntax);
+        } else if has.source && !has.mt {
+            let mt = markup.mt.text();
+            let is_amount = match syntax {
+                Syntax::Qt => matches!(pair.source().code(), "tr" | "eu"),
+                // Only some languages write a price as a split placeholder looks.
+                _ => !mt.contains("$ 1") || matches!(pair.target().code(), "nl" | "pt"),
+            };
+            if is_amount && mt.contains('1') {
+                markup.source.doubt(syntax);
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ mod address;
 mod check;
 mod checker;
 mod context;
+mod difference;
 mod rule;
 mod rules;
 
@@ -12,3 +13,4 @@ pub use checker::Checker;
 pub use mtqe_core::{Finding, MaxLength, Segment, Severity, Side, Term};
 pub use mtqe_language::LanguagePair;
 pub use rule::{Description, Example};
+pub use rules::consistency::Consistency;

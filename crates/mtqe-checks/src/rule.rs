@@ -101,6 +101,12 @@ impl Report {
         self.0.push((Severity::Warning, place, message.into()));
     }
 
+    pub(crate) fn has_error(&self) -> bool {
+        self.0
+            .iter()
+            .any(|(severity, ..)| *severity == Severity::Error)
+    }
+
     /// The findings, with their places in characters of the full text.
     pub(crate) fn finish(
         mut self,

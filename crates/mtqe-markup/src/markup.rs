@@ -66,6 +66,22 @@ impl<'a> Markup<'a> {
     pub fn spans(&self) -> impl Iterator<Item = Range<usize>> {
         self.spans.iter().map(|span| span.range.clone())
     }
+
+    /// Leaves the placeholders of one syntax in the prose, for a caller who knows that `%1` or `$1`
+    /// is an amount here.
+    pub fn doubt(&mut self, syntax: Syntax) {
+        let mut starts = Vec::new();
+        for found in self
+            .placeholders
+            .iter_mut()
+            .filter(|found| found.syntax == syntax)
+        {
+            found.is_certain = false;
+            starts.push(found.range.start);
+        }
+        self.spans
+            .retain(|span| starts.binary_search(&span.range.start).is_err());
+    }
 }
 
 fn may_start(byte: u8) -> bool {
@@ -75,17 +91,17 @@ fn may_start(byte: u8) -> bool {
 struct Scanner<'a> {
     markup: Markup<'a>,
     /// The syntax still to come of the selections that are open, the nearest last.
-    gaps: Vec<Gap>,
+    gaps: Vec<Gap<'a>>,
     braces: OnceCell<Braces>,
     ends: OnceCell<Ends<'a>>,
     has_escapes: OnceCell<bool>,
 }
 
 /// A selection's syntax after one of its branches.
-struct Gap {
+struct Gap<'a> {
     range: Range<usize>,
-    /// Whether `#` is the count in that branch.
-    has_count: bool,
+    /// The argument that `#` stands for in that branch.
+    count: Option<&'a str>,
 }
 
 impl<'a> Scanner<'a> {
@@ -126,15 +142,13 @@ impl<'a> Scanner<'a> {
             [b'<' | b'{', ..] => (self.selection(text, at))
                 .or_else(|| self.code(text, at))
                 .or_else(|| self.placeholder(text, at)),
-            [b'#', ..] if self.gaps.last().is_some_and(|gap| gap.has_count) => {
-                Some(self.keep(Placeholder {
-                    range: at..at + 1,
-                    syntax: Syntax::Count,
-                    argument: "#",
-                    format: "",
-                    is_certain: true,
-                }))
-            }
+            [b'#', ..] if let Some(argument) = self.count() => Some(self.keep(Placeholder {
+                range: at..at + 1,
+                syntax: Syntax::Count,
+                argument,
+                format: "",
+                is_certain: true,
+            })),
             _ => self.placeholder(text, at),
         }
     }
@@ -148,16 +162,20 @@ impl<'a> Scanner<'a> {
         if found.range.end > text.len() {
             return None;
         }
-        let has_count = found.keyword.is_some_and(|keyword| keyword != "select")
-            || self.gaps.last().is_some_and(|gap| gap.has_count);
+        let is_plural = found.keyword.is_some_and(|keyword| keyword != "select");
+        let count = is_plural.then_some(found.argument).or(self.count());
         let mut end = found.range.end;
         for branch in found.branches.iter().rev() {
             let range = branch.body.end..end;
-            self.gaps.push(Gap { range, has_count });
+            self.gaps.push(Gap { range, count });
             end = branch.body.start;
         }
         self.markup.selections.push(found);
         Some(self.span(at..end, Reading::Nothing))
+    }
+
+    fn count(&self) -> Option<&'a str> {
+        self.gaps.last()?.count
     }
 
     fn code(&mut self, text: &'a str, at: usize) -> Option<usize> {

@@ -29,7 +29,7 @@ pub enum Syntax {
     Braces,
     /// `{ $name }`, `{ -term }`, `{ NUMBER($n) }`.
     Fluent,
-    /// The `#` in a branch of an ICU plural.
+    /// The `#` in a branch of an ICU plural. Its argument is the plural's.
     Count,
     /// `$1`.
     Dollar,

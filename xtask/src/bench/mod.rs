@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: each crate beside its peer, in turn, on the same input and threads.
 
+mod checks;
 mod lm;
 mod metrics;
 mod parse;
@@ -29,6 +30,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("svr-predict", svr::predict),
     ("translate", translate::greedy),
     ("force", translate::force),
+    ("checks", checks::run),
     ("score-neural", score::neural),
     ("score-fast", score::fast),
 ];

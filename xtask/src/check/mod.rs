@@ -1,6 +1,7 @@
 //! `cargo xtask check`: agreement with other tools, on real data. A module for each subject.
 
 mod align;
+pub mod checks;
 mod compound;
 mod estimators;
 mod formats;
@@ -36,6 +37,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("translate", translate::run),
     ("svr", svr::run),
     ("formats", formats::run),
+    ("checks", checks::run),
     ("review", review::run),
     ("reproduction", reproduction::run),
     ("estimators", estimators::run),
