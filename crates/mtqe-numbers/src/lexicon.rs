@@ -55,6 +55,7 @@ pub(crate) enum Meaning {
     MonthAfter,
     MonthBefore,
     Decade,
+    DecadeBefore,
     Ordinal,
     Label,
     /// A particle that is written as a part of the next word.
@@ -209,6 +210,7 @@ impl Meaning {
             "nth-month" => Self::MonthAfter,
             "<nth-month" => Self::MonthBefore,
             "decade" => Self::Decade,
+            "<decade" => Self::DecadeBefore,
             "ordinal" => Self::Ordinal,
             "<label" => Self::Label,
             "proclitic" => Self::Proclitic,

@@ -123,7 +123,7 @@ pub(super) fn add_other_years(tokens: &Tokens, quantity: &mut Quantity, before: 
     let (first, next) = (quantity.tokens.start, quantity.tokens.end);
     let is_decade = tokens.means(next, Meaning::Decade)
         && (tokens.is_adjacent(next) || matches!(tokens.gap(next), "'" | "’" | "." | ". "));
-    if is_decade && year.is_multiple_of(10) {
+    if (is_decade || tokens.comes_after(first, Meaning::DecadeBefore)) && year.is_multiple_of(10) {
         quantity.units = Default::default();
         quantity.has_sure_unit = false;
         match year {
