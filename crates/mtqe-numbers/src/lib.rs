@@ -61,6 +61,7 @@ impl Numbers {
                 start(&mismatch.place.source),
                 start(&mismatch.place.mt),
                 mismatch.severity,
+                mismatch.kind == MismatchKind::Foreign,
             )
         });
         mismatches.dedup_by(|later, first| later.place == first.place);

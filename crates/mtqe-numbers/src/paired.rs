@@ -73,9 +73,13 @@ pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> 
                     || !texts[1 - side].tokens.locale.has_words
             };
             if !(is_elsewhere(0) && is_elsewhere(1)) {
-                if moves.iter().any(|[other_from, other_to]| {
-                    is_alike(*other_from, to) && is_alike(*other_to, from)
-                }) {
+                let is_sure = from.contradicts(to)
+                    || both.iter().all(|quantity| quantity.form == Form::Digits);
+                if is_sure
+                    && moves.iter().any(|[other_from, other_to]| {
+                        is_alike(*other_from, to) && is_alike(*other_to, from)
+                    })
+                {
                     return Some((MismatchKind::Swapped, Error));
                 } else if from.contradicts(to) {
                     return Some((MismatchKind::UnitChanged, Error));

@@ -81,6 +81,10 @@ impl Units {
     pub(crate) const PERCENT: Self = Self::of(Share);
     pub(crate) const MONEY: Self = Self::of(Money);
     pub(crate) const TIME: Self = Self::of(Time);
+    pub(crate) const DEGREES: Self = Self::of(Temperature);
+    pub(crate) const MINUTES: Self = Self::one("min").unwrap();
+    pub(crate) const FEET: Self = Self::one("ft").unwrap();
+    pub(crate) const INCHES: Self = Self::one("inch").unwrap();
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         if let Some((_, members)) = FAMILIES.iter().find(|family| family.0 == name) {
@@ -88,9 +92,7 @@ impl Units {
                 .iter()
                 .try_fold(Self::NONE, |all, one| Some(all | Self::named(one)?));
         }
-        all()
-            .position(|unit| unit.1 == name)
-            .map(|bit| Self(1 << bit))
+        Self::one(name)
     }
 
     pub(crate) fn is_some(self) -> bool {
@@ -106,7 +108,7 @@ impl Units {
         self.is_some() && other.is_some() && !self.meets(other)
     }
 
-    /// Whether `value` of these units is `other_value` of other units, but for rounding.
+    /// Whether `value` of these units may be `other_value` of another unit, but for rounding.
     pub(crate) fn converts(self, value: f64, other: Self, other_value: f64) -> bool {
         let is_right = |(dimension, size): (Dimension, f64),
                         (other_dimension, other_size): (Dimension, f64)| {
@@ -131,12 +133,15 @@ impl Units {
                 Time if size.min(other_size) < 86_400.0 => 1e-9,
                 _ => ROUNDED_TOLERANCE,
             };
+            let is_rounded = |exact: f64, given: f64| {
+                tolerance == ROUNDED_TOLERANCE && dimension != Time && exact.round() == given
+            };
             (value * factor / other_value - 1.0).abs() <= tolerance
+                || is_rounded(value * factor, other_value)
+                || is_rounded(other_value / factor, value)
         };
-        !self.meets(other)
-            && self
-                .sizes()
-                .any(|one| other.sizes().any(|two| is_right(one, two)))
+        self.sizes()
+            .any(|one| other.sizes().any(|two| is_right(one, two)))
     }
 
     fn sizes(self) -> impl Iterator<Item = (Dimension, f64)> {
@@ -144,6 +149,21 @@ impl Units {
             .enumerate()
             .filter(move |(bit, _)| self.0 >> bit & 1 == 1);
         held.map(|(_, (dimension, _, size))| (dimension, size))
+    }
+
+    const fn one(name: &str) -> Option<Self> {
+        let (mut row, mut bit) = (0, 0);
+        while row < TABLE.len() {
+            let mut units = TABLE[row].1;
+            while let [(unit, _), rest @ ..] = units {
+                if is_same(unit.as_bytes(), name.as_bytes()) {
+                    return Some(Self(1 << bit));
+                }
+                (units, bit) = (rest, bit + 1);
+            }
+            row += 1;
+        }
+        None
     }
 
     const fn of(dimension: Dimension) -> Self {
@@ -154,6 +174,16 @@ impl Units {
         }
         assert!(first + TABLE[row].1.len() <= u128::BITS as usize);
         Self(((1 << TABLE[row].1.len()) - 1) << first)
+    }
+}
+
+/// `==`, which a constant cannot call.
+const fn is_same(one: &[u8], other: &[u8]) -> bool {
+    match (one, other) {
+        ([first, rest @ ..], [other_first, other_rest @ ..]) => {
+            *first == *other_first && is_same(rest, other_rest)
+        }
+        _ => one.is_empty() && other.is_empty(),
     }
 }
 

@@ -142,7 +142,10 @@ pub(super) fn add_other_years(tokens: &Tokens, quantity: &mut Quantity, before: 
             Some(start @ 1000..3000) if tokens.follows_dash(first) || tokens.gap(first) == "/" => {
                 quantity.may_be(start / 100 * 100 + year)
             }
-            _ if tokens.gap(first).ends_with(['\'', '’']) => add_centuries(quantity, year),
+            // The class of '19, the SS19 collection.
+            _ if quantity.form == Form::Code || tokens.gap(first).ends_with(['\'', '’']) => {
+                add_centuries(quantity, year)
+            }
             _ => {}
         }
     }

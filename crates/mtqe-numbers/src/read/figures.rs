@@ -137,12 +137,11 @@ pub(super) fn fraction(tokens: &Tokens, first: usize) -> Option<Quantity> {
         }
     };
     let mixed = || {
-        let ((..=3, whole), (above, below, end)) = (tokens.digits(first)?, simple(first + 1)?)
-        else {
+        let start = first + 1 + usize::from(tokens.goes_on_with(first + 1, Meaning::And));
+        let ((..=3, whole), (above, below, end)) = (tokens.digits(first)?, simple(start)?) else {
             return None;
         };
-        (tokens.is_adjacent(first + 1) && above < below)
-            .then_some((Some(whole), (above, below, end)))
+        (tokens.is_adjacent(start) && above < below).then_some((Some(whole), (above, below, end)))
     };
     let (whole, (above, below, end)) = simple(first).map(|simple| (None, simple)).or_else(mixed)?;
     let numerator = whole.unwrap_or(0) * below + above;

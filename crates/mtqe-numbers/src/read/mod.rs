@@ -56,6 +56,7 @@ pub(crate) fn quantities(tokens: &Tokens) -> Vec<Quantity> {
         all.push(quantity);
     }
     surroundings::share_within_ranges(tokens, &mut all);
+    surroundings::join_feet_and_inches(tokens, &mut all);
     dates::join(tokens, &mut all);
     all
 }

@@ -119,22 +119,24 @@ fn compose(tokens: &Tokens, quantity: &mut Quantity, first: Value, mut is_after_
             };
             (is_after_scale, is_after_digits) = (true, false);
             at_scale
-        } else if let Some((value, _)) = numeral(tokens, at_term) {
+        } else if let Some((value, is_weak)) = numeral(tokens, at_term) {
             let is_han = tokens.gap(at_term).is_empty()
                 && tokens
                     .text_of(at_term)
                     .starts_with(|c| class(c) == Class::Unspaced);
             let is_digit = |value: Value| matches!(value.integer(), Some(..10));
             let is_tens = matches!(value.integer(), Some(10..100)) && value.last_place() == 1;
-            let is_article =
-                tokens.entries(at_term).all(|entry| entry.is_weak) && is_after_scale && !is_han;
+            // "100 million a year", and Vietnamese "mười năm", ten years.
+            let is_other_word = is_weak
+                && !is_han
+                && (is_after_scale && quantity.scale > 1 || tokens.units(at_term).is_some());
+            let is_after_article = numeral(tokens, next - 1).is_none_or(|(_, is_weak)| is_weak);
             let is_units_first = is_digit(last)
                 && is_tens
-                && (tokens.gap(at_term).is_empty()
-                    || !tokens.entries(next - 1).all(|entry| entry.is_weak));
+                && (tokens.gap(at_term).is_empty() || !(is_weak || is_after_article));
             if value == Value::HALF && (at_term > next || tokens.gap(next).is_empty()) {
                 terms.push(value.scaled(if is_after_scale { quantity.scale } else { 0 }));
-            } else if is_after_digits || is_article || value == Value::HALF {
+            } else if is_after_digits || is_other_word || value == Value::HALF {
                 break;
             } else if is_han
                 && !is_after_scale

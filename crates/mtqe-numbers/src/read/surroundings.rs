@@ -42,7 +42,7 @@ pub(super) fn add(tokens: &Tokens, quantity: &mut Quantity, before: Option<&Quan
     if quantity.is_in_digits()
         && tokens.means(next, Meaning::Ordinal)
         && matches!(tokens.gap(next), "" | "-" | ".")
-        && !tokens.units(next).is_some()
+        && matches!(tokens.units(next), Units::NONE | Units::DEGREES)
     {
         quantity.is_ordinal = true;
         quantity.extend_to(next, tokens.range(next).end);
@@ -116,7 +116,8 @@ fn add_unit_after(tokens: &Tokens, quantity: &mut Quantity) -> usize {
         };
         quantity.has_sure_unit |= tokens.entries(index).all(|entry| !entry.is_weak)
             && !quantity.is_time
-            && !quantity.is_ordinal;
+            && !quantity.is_ordinal
+            && tokens.ending(next - 1) == 0;
         quantity.wide.end = tokens.range(index).end;
         // An article takes no word away from what follows: "a second".
         next = if quantity.form == Form::Hint {
@@ -230,6 +231,27 @@ pub(super) fn share_within_ranges(tokens: &Tokens, all: &mut [Quantity]) {
         // The word for "to" may be an article too, as in Spanish.
         if all[at].form != Form::Hint || !tokens.means(all[at].tokens.start, Meaning::To) {
             later = Some(at);
+        }
+    }
+}
+
+/// Makes "6 foot 3" a height that can be converted as a whole.
+pub(super) fn join_feet_and_inches(tokens: &Tokens, all: &mut [Quantity]) {
+    for at in 1..all.len() {
+        let [feet, inches] = &mut all[at - 1..=at] else {
+            continue;
+        };
+        if feet.units == Units::FEET
+            && matches!(inches.units, Units::NONE | Units::INCHES)
+            && inches.form == Form::Digits
+            && tokens
+                .text
+                .get(feet.wide.end..inches.range.start)
+                .is_some_and(|gap| gap.len() <= 2)
+            && let (Some(whole @ ..10), Some(part @ ..12)) = (feet.integer(), inches.integer())
+        {
+            feet.may_be(Value::new((12 * whole + part) * 1000 / 12, -3));
+            inches.form = Form::Code;
         }
     }
 }

@@ -37,7 +37,7 @@ pub(super) fn read(tokens: &Tokens, first: usize) -> Option<Quantity> {
         && !tokens.follows_dash(first + 2)
     {
         let is_minutes =
-            tokens.is_adjacent(first + 3) && tokens.units(first + 3).meets(Units::named("min")?);
+            tokens.is_adjacent(first + 3) && tokens.units(first + 3).meets(Units::MINUTES);
         let is_other = !is_minutes
             && tokens.is_adjacent(first + 3)
             && (tokens.units(first + 3).is_some()
