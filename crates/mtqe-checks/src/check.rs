@@ -40,6 +40,8 @@ macro_rules! checks {
 
 checks! {
     Empty => empty,
+    Numbers => numbers,
+    Units => units,
 
     Placeholders => placeholders,
     Codes => codes,

@@ -1,8 +1,11 @@
 //! What every rule reads of a segment, computed once.
 
+use std::cell::OnceCell;
+
 use mtqe_core::{MaxLength, Segment};
 use mtqe_language::LanguagePair;
 use mtqe_markup::{Markup, Prose, Syntax};
+use mtqe_numbers::Mismatch;
 
 use crate::address::{self, Address};
 
@@ -16,6 +19,8 @@ pub(crate) struct Context<'a> {
     /// The addresses and product codes in the prose, in order.
     pub(crate) addresses: Segment<Vec<Address>>,
     pub(crate) max_length: Option<MaxLength>,
+    /// The faults of numbers and units, found by the first of the two rules to run.
+    pub(crate) mismatches: OnceCell<Vec<Mismatch>>,
 }
 
 impl<'a> Context<'a> {
@@ -35,6 +40,7 @@ impl<'a> Context<'a> {
             prose,
             addresses,
             max_length,
+            mismatches: OnceCell::new(),
         }
     }
 }

@@ -12,6 +12,7 @@ use writeable::TryWriteable;
 
 use crate::chars::{Class, class, digits};
 use crate::lexicon::{Lexicon, Meaning, listed};
+use crate::units::Units;
 
 pub(crate) struct Locale {
     pub(crate) lexicon: Lexicon,
@@ -21,6 +22,8 @@ pub(crate) struct Locale {
     other_formats: Vec<Format>,
     /// Whether we list its number words. If not, any word may be one.
     pub(crate) has_words: bool,
+    /// The units whose words we list.
+    pub(crate) known_units: Units,
     pub(crate) has_months: bool,
     pub(crate) has_proclitics: bool,
     pub(crate) capitalises_months: bool,
@@ -75,6 +78,9 @@ impl Locale {
             format,
             other_formats: others.map(Format::new).collect(),
             has_words: setting("3").next().is_some(),
+            known_units: listed(language.code())
+                .filter_map(|(key, _)| Units::named(key))
+                .fold(Units::PERCENT, |all, units| all | units),
             has_months: !months.is_empty()
                 || setting("nth-month")
                     .chain(setting("<nth-month"))
@@ -140,6 +146,7 @@ fn add_months(lexicon: &mut Lexicon, locale: &LanguageIdentifier) -> Vec<String>
     let full = month_names(locale, MonthNameLength::Wide, "MMMM");
     let alone = month_names(locale, MonthNameLength::StandaloneWide, "LLLL");
     for (month, name) in (1..).zip(&full).chain((1..).zip(&alone)) {
+        let declines = full != alone;
         let name = name.to_lowercase();
         // Catalan has "de març" and "d’abril".
         let name = name.trim_start_matches("de ").trim_start_matches("d’");
@@ -147,7 +154,7 @@ fn add_months(lexicon: &mut Lexicon, locale: &LanguageIdentifier) -> Vec<String>
         // Case endings follow the name or replace its last letter. A short stem begins too many other words.
         let last = name.char_indices().enumerate().last();
         match last {
-            Some((5.., (last, _))) => {
+            Some((place @ 4.., (last, _))) if declines || place > 4 => {
                 lexicon.add(&format!("~{}*", &name[..last]), Meaning::Month(month))
             }
             Some((4, _)) => lexicon.add(&format!("~{name}*"), Meaning::Month(month)),

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use mtqe_core::Severity::{self, Error, Warning};
 
 use crate::comparison::{Mismatch, MismatchKind};
+use crate::lexicon::Meaning;
 use crate::pairing::{Both, Text};
 use crate::quantity::{Form, HalfDay, Quantity, Reading, Sign};
 use crate::units::Units;
@@ -26,6 +27,11 @@ pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> 
             .iter()
             .map(|pair| quantities(pair).map(|day| day.month))
             .collect::<HashSet<_>>()
+    });
+    let may_say_pm = LazyCell::new(|| {
+        let tokens = &texts[1].tokens;
+        !tokens.locale.has_words
+            || (0..tokens.list.len()).any(|index| tokens.means(index, Meaning::Pm))
     });
     let is_bare_copy = is_bare_copy(texts);
 
@@ -48,7 +54,7 @@ pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> 
                 },
             ));
         }
-        if is_other_half_day(both, texts[1].tokens.locale.has_words) {
+        if is_other_half_day(both, || *may_say_pm) {
             return Some((MismatchKind::Changed, Error));
         }
         if source.month != mt.month
@@ -86,9 +92,9 @@ pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> 
                 } else if source.has_sure_unit
                     && source.form == Form::Digits
                     && !is_named(0)
-                    && !from.meets(Units::TIME)
+                    && !from.meets(Units::YEARS)
                 {
-                    let is_plain = from.meets(Units::PERCENT | Units::MONEY)
+                    let is_plain = from.meets(texts[1].tokens.locale.known_units)
                         || !is_followed_by_word(&texts[1], mt);
                     return Some((
                         MismatchKind::UnitLost,
@@ -149,13 +155,13 @@ fn units_by_value(text: &Text) -> HashMap<Reading, Units> {
 }
 
 /// 7 am as 7 pm, or 3 pm as a plain 3:00.
-fn is_other_half_day([source, mt]: Both<&Quantity>, has_words: bool) -> bool {
+fn is_other_half_day([source, mt]: Both<&Quantity>, may_say_pm: impl Fn() -> bool) -> bool {
     match (source.half_day, mt.half_day) {
         (Some(HalfDay::Am), Some(HalfDay::Pm)) | (Some(HalfDay::Pm), Some(HalfDay::Am)) => {
             source.is_time && mt.is_time && !source.units.is_some()
         }
         (Some(HalfDay::Pm), None) => {
-            has_words && source.is_time && !mt.readings.contains(&source.reading())
+            source.is_time && !mt.readings.contains(&source.reading()) && !may_say_pm()
         }
         _ => false,
     }

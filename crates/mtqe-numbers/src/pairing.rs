@@ -136,18 +136,25 @@ fn pair_equal(
     is_exact: bool,
     pairs: &mut Pairs,
 ) {
-    fn keys(quantity: &Quantity, is_exact: bool) -> impl Iterator<Item = (Reading, Units, bool)> {
+    fn keys(
+        quantity: &Quantity,
+        is_exact: bool,
+    ) -> impl Iterator<Item = (Reading, Units, [bool; 2])> {
         let (count, units) = if is_exact {
             (1, quantity.units)
         } else {
             (usize::MAX, Units::NONE)
         };
-        let is_negative = is_exact && quantity.sign == Sign::Minus;
+        let marks = [
+            quantity.sign == Sign::Minus,
+            quantity.form > Form::Code && quantity.half_day.is_some(),
+        ]
+        .map(|mark| is_exact && mark);
         quantity
             .readings
             .iter()
             .take(count)
-            .map(move |reading| (*reading, units, is_negative))
+            .map(move |reading| (*reading, units, marks))
     }
     let offered = mt
         .unpaired()

@@ -83,6 +83,7 @@ impl Units {
     pub(crate) const TIME: Self = Self::of(Time);
     pub(crate) const DEGREES: Self = Self::of(Temperature);
     pub(crate) const MINUTES: Self = Self::one("min").unwrap();
+    pub(crate) const YEARS: Self = Self::one("year").unwrap();
     pub(crate) const FEET: Self = Self::one("ft").unwrap();
     pub(crate) const INCHES: Self = Self::one("inch").unwrap();
 

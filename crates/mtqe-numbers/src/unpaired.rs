@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use foldhash::HashMap;
 use mtqe_core::Severity::{self, Error, Warning};
 
+use crate::chars::is_letter;
 use crate::comparison::{Mismatch, MismatchKind};
 use crate::pairing::{Both, Text};
 use crate::quantity::{Form, Quantity, Reading, Sign};
@@ -262,7 +263,9 @@ fn severity_alone(quantity: &Quantity, side: usize, texts: &Both<Text>) -> Optio
                 && other.has_words
                 && quantity.integer().is_some_and(|value| value > 2) =>
         {
-            Some(Warning)
+            // Where no spaces bound a word, a numeral may be a part of any.
+            let is_bounded = texts[side].slice(&quantity.range).starts_with(is_letter);
+            (is_bounded || quantity.has_sure_unit).then_some(Error)
         }
         _ => None,
     }

@@ -10,5 +10,7 @@ pub(crate) mod edge_spaces;
 pub(crate) mod empty;
 pub(crate) mod end_punctuation;
 pub(crate) mod length;
+pub(crate) mod numbers;
 pub(crate) mod placeholders;
 pub(crate) mod swapped_codes;
+pub(crate) mod units;

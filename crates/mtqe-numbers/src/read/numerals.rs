@@ -46,6 +46,10 @@ pub(super) fn in_words(tokens: &Tokens, first: usize) -> Option<Quantity> {
             }
         }
     }
+    // Half is 50 percent.
+    if value == Value::HALF && last == first {
+        quantity.may_be(50);
+    }
     let is_sure =
         !is_weak || (last > first && tokens.text_of(first).starts_with(crate::chars::has_case));
     quantity.form = match tokens.ending(last) {
