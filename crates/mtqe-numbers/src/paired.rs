@@ -28,11 +28,7 @@ pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> 
             .map(|pair| quantities(pair).map(|day| day.month))
             .collect::<HashSet<_>>()
     });
-    let may_say_pm = LazyCell::new(|| {
-        let tokens = &texts[1].tokens;
-        !tokens.locale.has_words
-            || (0..tokens.list.len()).any(|index| tokens.means(index, Meaning::Pm))
-    });
+    let may_say_pm = LazyCell::new(|| texts.each_ref().map(may_say_pm));
     let is_bare_copy = is_bare_copy(texts);
 
     let fault = |both @ [source, mt]: Both<&Quantity>| -> Option<(MismatchKind, Severity)> {
@@ -54,7 +50,7 @@ pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> 
                 },
             ));
         }
-        if is_other_half_day(both, || *may_say_pm) {
+        if is_other_half_day(both, |side| may_say_pm[side]) {
             return Some((MismatchKind::Changed, Error));
         }
         if source.month != mt.month
@@ -155,16 +151,23 @@ fn units_by_value(text: &Text) -> HashMap<Reading, Units> {
 }
 
 /// 7 am as 7 pm, or 3 pm as a plain 3:00.
-fn is_other_half_day([source, mt]: Both<&Quantity>, may_say_pm: impl Fn() -> bool) -> bool {
-    match (source.half_day, mt.half_day) {
-        (Some(HalfDay::Am), Some(HalfDay::Pm)) | (Some(HalfDay::Pm), Some(HalfDay::Am)) => {
-            source.is_time && mt.is_time && !source.units.is_some()
+fn is_other_half_day(both: Both<&Quantity>, may_say_pm: impl Fn(usize) -> bool) -> bool {
+    let is_unmarked = |side: usize| {
+        let (own, other) = (both[side], both[1 - side]);
+        other.is_time && !own.readings.contains(&other.reading()) && !may_say_pm(side)
+    };
+    match both.map(|quantity| quantity.half_day) {
+        [Some(HalfDay::Am), Some(HalfDay::Pm)] | [Some(HalfDay::Pm), Some(HalfDay::Am)] => {
+            both.iter().all(|quantity| quantity.is_time)
         }
-        (Some(HalfDay::Pm), None) => {
-            source.is_time && !mt.readings.contains(&source.reading()) && !may_say_pm()
-        }
+        [Some(HalfDay::Pm), None] => is_unmarked(1),
+        [None, Some(HalfDay::Pm)] => both[0].is_time && is_unmarked(0),
         _ => false,
     }
+}
+
+fn may_say_pm(Text { tokens, .. }: &Text) -> bool {
+    !tokens.locale.has_words || (0..tokens.list.len()).any(|index| tokens.means(index, Meaning::Pm))
 }
 
 fn is_followed_by_word(text: &Text, quantity: &Quantity) -> bool {

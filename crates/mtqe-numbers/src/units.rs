@@ -58,7 +58,7 @@ const TABLE: &[(Dimension, &[(&str, f64)])] = &[
         ("USD", 0.0), ("CAD", 0.0), ("AUD", 0.0), ("dollar", 0.0), ("peso", 0.0), ("EUR", 0.0), ("GBP", 0.0), ("JPY", 0.0),
         ("CNY", 0.0), ("KRW", 0.0), ("INR", 0.0), ("RUB", 0.0), ("UAH", 0.0), ("CHF", 0.0), ("SEK", 0.0), ("NOK", 0.0),
         ("DKK", 0.0), ("CZK", 0.0), ("PLN", 0.0), ("HUF", 0.0), ("RON", 0.0), ("BGN", 0.0), ("TRY", 0.0), ("BRL", 0.0),
-        ("ILS", 0.0), ("THB", 0.0), ("VND", 0.0), ("IDR", 0.0),
+        ("ILS", 0.0), ("THB", 0.0), ("VND", 0.0), ("IDR", 0.0), ("currency", 0.0),
     ]),
 ];
 
@@ -70,11 +70,16 @@ const FAMILIES: &[(&str, &[&str])] = &[
     ("pounds", &["GBP", "lb"]),
 ];
 
+const FLOAT_TOLERANCE: f64 = 1e-9;
 const FAHRENHEIT_AT_FREEZING: f64 = 32.0;
-/// How far off a conversion may be where the factor is round. It lets 1,024 MB be 1 GB.
-const EXACT_TOLERANCE: f64 = 0.025;
-/// How far off it may be otherwise. It lets 30 yards be 25 metres, and two weeks 15 days.
+/// How far off a size of data may be. It lets 1,024 MB be 1 GB.
+const BINARY_TOLERANCE: f64 = 0.025;
+/// How far off a conversion may be where the factor is not round. It lets 30 yards be 25 metres, and two weeks 15 days.
 const ROUNDED_TOLERANCE: f64 = 0.1;
+
+/// How far off a temperature may be, if that is more than a degree. It lets 350 °F be 180 °C.
+const OVEN_TOLERANCE: f64 = 0.03;
+const SECONDS_IN_DAY: f64 = 86_400.0;
 
 impl Units {
     pub(crate) const NONE: Self = Self(0);
@@ -123,15 +128,23 @@ impl Units {
                 } else {
                     (other_value, value)
                 };
-                let is_near = |degrees: f64| (degrees * 5.0 / 9.0 - celsius).abs() <= 1.0;
+                let is_near = |degrees: f64| {
+                    (degrees * 5.0 / 9.0 - celsius).abs()
+                        <= (OVEN_TOLERANCE * celsius.abs()).max(1.0)
+                };
                 // A difference of temperatures converts without the offset.
                 return is_near(fahrenheit - FAHRENHEIT_AT_FREEZING) || is_near(fahrenheit);
             }
-            let is_metric = (factor.log10() - factor.log10().round()).abs() < 1e-9;
+            let is_metric = (factor.log10() - factor.log10().round()).abs() < FLOAT_TOLERANCE;
             let tolerance = match dimension {
-                Data => EXACT_TOLERANCE,
-                _ if is_metric => 1e-9,
-                Time if size.min(other_size) < 86_400.0 => 1e-9,
+                Data => BINARY_TOLERANCE,
+                _ if is_metric => FLOAT_TOLERANCE,
+                // Only a length of time in days or weeks is commonly rounded to another unit.
+                Time if !(SECONDS_IN_DAY..=7.0 * SECONDS_IN_DAY)
+                    .contains(&size.min(other_size)) =>
+                {
+                    FLOAT_TOLERANCE
+                }
                 _ => ROUNDED_TOLERANCE,
             };
             let is_rounded = |exact: f64, given: f64| {

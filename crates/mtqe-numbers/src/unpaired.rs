@@ -171,7 +171,7 @@ fn without_repeats<'a>(own: &'a Text, other: &Text) -> Vec<&'a Quantity> {
     }
     let is_repeat = |quantity: &Quantity| {
         let has_unit =
-            |units: &Units| !quantity.has_sure_unit || quantity.units.meets(*units | Units::TIME);
+            |units: &Units| !quantity.has_sure_unit || quantity.units.meets(*units | Units::YEARS);
         let mut values = quantity.readings.iter().filter(|reading| {
             !matches!(reading, Reading::Sequence(_)) || **reading == quantity.reading()
         });
@@ -251,17 +251,17 @@ fn severity_alone(quantity: &Quantity, side: usize, texts: &Both<Text>) -> Optio
     match quantity.form {
         Form::Digits
             if own.counts_in_digits
-                && matches!(quantity.integer(), Some(1 | 2))
+                && quantity.integer() == Some(1)
                 && (!quantity.units.is_some() || quantity.units.meets(Units::TIME)) =>
         {
             None
         }
         Form::Digits => Some(Error),
-        // "One" and "two" have too many other renderings: an article, "both", a dual.
+        // "One" is too often a pronoun, or needs no word.
         Form::Word
             if side == 0
                 && other.has_words
-                && quantity.integer().is_some_and(|value| value > 2) =>
+                && quantity.integer().is_some_and(|value| value > 1) =>
         {
             // Where no spaces bound a word, a numeral may be a part of any.
             let is_bounded = texts[side].slice(&quantity.range).starts_with(is_letter);

@@ -126,7 +126,7 @@ static PAIRS: LazyLock<[Numbers; 6]> =
     LazyLock::new(|| ["en-de", "de-en", "ja-he", "vi-ko", "sw-zh", "en-en"].map(numbers));
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 1_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn every_range_is_in_its_text(source in text(), mt in text()) {

@@ -1,5 +1,7 @@
 //! Dates, as a day, a month and a year that are each compared on their own.
 
+use smallvec::smallvec;
+
 use super::figures;
 use crate::chars::{has_case, is_blank};
 use crate::lexicon::Meaning;
@@ -91,7 +93,7 @@ pub(super) fn month(tokens: &Tokens, index: usize) -> Option<Quantity> {
             Meaning::Month(month) => Some((month, entry.is_weak)),
             _ => None,
         })?;
-    // An abbreviation that is also a numeral or a unit, as Spanish "ago" is not, is a month only in a date.
+    // French "sept" is a month only in a date.
     let is_other = tokens.entries(index).any(|entry| entry.meaning.is_number());
     let is_dated = || {
         tokens.is_digits(index.wrapping_sub(1)) && is_date_gap(tokens.gap(index))
@@ -188,7 +190,7 @@ pub(super) fn join(tokens: &Tokens, all: &mut [Quantity]) {
         } else {
             continue;
         }
-        quantity.readings.insert(0, Reading::Month(month as u8));
+        quantity.readings = smallvec![Reading::Month(month as u8)];
         (quantity.units, quantity.has_sure_unit) = Default::default();
     }
     for at in 0..all.len() {

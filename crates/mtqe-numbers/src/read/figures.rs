@@ -31,6 +31,18 @@ pub(super) fn read(tokens: &Tokens, first: usize) -> Quantity {
     }
     let last = end - 1;
     if last == first {
+        let start = tokens.range(first).start;
+        // .5, but not the 5 after a sentence's full stop.
+        let before_point = tokens.text[..start]
+            .strip_suffix('.')
+            .filter(|_| tokens.locale.format.decimal == '.');
+        if before_point
+            .is_some_and(|before| before.is_empty() || before.ends_with([' ', '(', '$', '-']))
+        {
+            let mut decimal = number(tokens, first..end, true);
+            decimal.start_at(start - ".".len());
+            return decimal;
+        }
         return number(tokens, first..end, false);
     }
     if last == first + 1 && !is_spaced {

@@ -119,6 +119,10 @@ fn add_unit_after(tokens: &Tokens, quantity: &mut Quantity) -> usize {
             && !quantity.is_ordinal
             && tokens.ending(next - 1) == 0;
         quantity.wide.end = tokens.range(index).end;
+        // "An hour" counts, as "an" alone does not.
+        if quantity.form == Form::Hint && quantity.has_sure_unit {
+            quantity.form = Form::Inflected;
+        }
         // An article takes no word away from what follows: "a second".
         next = if quantity.form == Form::Hint {
             next
