@@ -29,6 +29,8 @@ pub(crate) struct Locale {
     pub(crate) capitalises_months: bool,
     /// It writes a digit where others have an article or no word, as 1日 for "a day".
     pub(crate) counts_in_digits: bool,
+    /// Any noun has a form that means two of it.
+    pub(crate) has_dual: bool,
     pub(crate) writes_am_pm: bool,
     pub(crate) puts_currency_last: bool,
     /// What to add to a year of its usual calendar for the Gregorian one.
@@ -91,6 +93,7 @@ impl Locale {
                 .first()
                 .is_some_and(|name| name.starts_with(char::is_uppercase)),
             counts_in_digits: has_style("digits"),
+            has_dual: has_style("dual"),
             writes_am_pm: has_style("am-pm"),
             // The regions of these languages that took the decimal point took the leading sign too.
             puts_currency_last: has_style("currency-last")

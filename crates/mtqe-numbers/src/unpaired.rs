@@ -188,17 +188,23 @@ fn report(texts: &Both<Text>, mut left: Both<Vec<&Quantity>>, mismatches: &mut V
     let is_word = |quantity: &Quantity| {
         matches!(quantity.form, Form::Word | Form::Inflected) && !quantity.is_month()
     };
+    let is_measure = |quantity: &Quantity| is_word(quantity) && quantity.has_sure_unit;
+    // The "an" of "an hour" contradicts only another measure.
+    let is_count = |quantity: &Quantity| {
+        is_word(quantity) && (quantity.form == Form::Word || quantity.integer() != Some(1))
+    };
     let is_figure = |quantity: &Quantity| quantity.form == Form::Digits && !quantity.is_month();
     let is_code = |quantity: &Quantity| quantity.form == Form::Code;
     let is_roman = |quantity: &Quantity| quantity.form == Form::Roman;
-    let likes: [Both<&dyn Fn(&Quantity) -> bool>; 7] = [
+    let likes: [Both<&dyn Fn(&Quantity) -> bool>; 8] = [
         [&Quantity::is_month, &Quantity::is_month],
         [&is_figure, &is_figure],
         [&is_code, &is_code],
         [&is_roman, &is_roman],
         [&is_figure, &|quantity| !quantity.is_month()],
         [&|quantity| !quantity.is_month(), &is_figure],
-        [&is_word, &is_word],
+        [&is_measure, &is_measure],
+        [&is_count, &is_count],
     ];
     for like in likes {
         let count = [0, 1].map(|side| {
@@ -257,6 +263,7 @@ fn severity_alone(quantity: &Quantity, side: usize, texts: &Both<Text>) -> Optio
             None
         }
         Form::Digits => Some(Error),
+        Form::Word if other.has_dual && quantity.integer() == Some(2) => None,
         // "One" is too often a pronoun, or needs no word.
         Form::Word
             if side == 0

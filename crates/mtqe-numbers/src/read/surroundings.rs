@@ -1,5 +1,6 @@
 //! What stands around a number: its sign, its unit, an ordinal's ending, or the other end of a range.
 
+use super::numerals::MAX_ENDING;
 use super::times;
 use crate::chars::{Class, class, has_case, is_blank, is_dash, is_letter};
 use crate::lexicon::Meaning;
@@ -117,10 +118,10 @@ fn add_unit_after(tokens: &Tokens, quantity: &mut Quantity) -> usize {
         quantity.has_sure_unit |= tokens.entries(index).all(|entry| !entry.is_weak)
             && !quantity.is_time
             && !quantity.is_ordinal
-            && tokens.ending(next - 1) == 0;
+            && tokens.ending(next - 1) <= MAX_ENDING;
         quantity.wide.end = tokens.range(index).end;
         // "An hour" counts, as "an" alone does not.
-        if quantity.form == Form::Hint && quantity.has_sure_unit {
+        if quantity.form == Form::Hint && quantity.has_sure_unit && quantity.integer() == Some(1) {
             quantity.form = Form::Inflected;
         }
         // An article takes no word away from what follows: "a second".
