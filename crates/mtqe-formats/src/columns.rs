@@ -1,7 +1,9 @@
 //! Which column of a table holds what.
 
 use crate::language::{Declared, keep_nearest};
-use crate::names::{BY_LANGUAGE, ID, LABEL, LANGUAGE_COLUMNS, MT, Name, POST_EDIT, SOURCE, TARGET};
+use crate::names::{
+    BY_LANGUAGE, ID, LABEL, LANGUAGE_COLUMNS, MT, Name, ORIGIN, POST_EDIT, SOURCE, STATE, TARGET,
+};
 use crate::options::number;
 use crate::{Languages, Options, Problem, Role};
 
@@ -16,6 +18,8 @@ pub(crate) struct Layout {
     pub(crate) declared: Declared,
     /// The columns that name each row's source and target language.
     pub(crate) languages: [Option<usize>; 2],
+    /// The columns that give each row's state and origin.
+    pub(crate) history: [Option<usize>; 2],
     /// [`Writer`](crate::Writer) wrote the table, so its `hter` is a prediction.
     pub(crate) is_scored: bool,
     /// Only its language marks the source column.
@@ -24,13 +28,33 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// Post-edits and labels are looked for only if the rows are to be `labelled`.
+    ///
+    /// A usual name counts only for a column that `holds_text`, since `MT` may hold yes or no. If
+    /// that leaves no source or no MT, the text is just like that, and every column counts.
     pub(crate) fn find(
         header: &[String],
         options: &Options,
         labelled: bool,
+        holds_text: &dyn Fn(usize) -> bool,
     ) -> Result<Self, Problem> {
-        let asked = &options.columns;
-        let mut finder = Finder::new(header, options.languages.as_ref());
+        let find = |holds_text| {
+            let finder = Finder::new(header, options.languages.as_ref(), holds_text);
+            Self::find_with(finder, options, labelled)
+        };
+        match find(holds_text) {
+            Err(
+                Problem::MissingColumn {
+                    role: Role::Source | Role::Mt,
+                    ..
+                }
+                | Problem::Languages { .. },
+            ) => find(&|_| true),
+            found => found,
+        }
+    }
+
+    fn find_with(mut finder: Finder, options: &Options, labelled: bool) -> Result<Self, Problem> {
+        let (asked, header) = (&options.columns, finder.header);
         let source = finder.take_asked(Role::Source, &asked.source)?;
         let mt = finder.take_asked(Role::Mt, &asked.mt)?;
         let mut post_edit = finder.take_asked(Role::PostEdit, &asked.post_edit)?;
@@ -46,10 +70,16 @@ impl Layout {
         if labelled {
             post_edit =
                 finder.find(post_edit, Role::PostEdit, &[POST_EDIT, TARGET, BY_LANGUAGE])?;
-            let usual: &[&[&str]] = if is_scored {
-                &[&["inputhter"], &LABEL[1..]]
-            } else {
-                &[&LABEL[..1], &LABEL[1..]]
+            // Each scoring pushes `hter` and `low` one `input_` back, so a label is the odd one.
+            let count = |ours: &str| {
+                let is_ours =
+                    |name: &&String| name.trim_start_matches("input_").eq_ignore_ascii_case(ours);
+                header.iter().filter(is_ours).count()
+            };
+            let usual: &[&[&str]] = match is_scored {
+                true if count("hter") > count("low") => &[&["inputhter"], &LABEL[1..]],
+                true => &[&[], &LABEL[1..]],
+                false => &[&LABEL[..1], &LABEL[1..]],
             };
             // `label` often means something else, and the post-edits give the same answer.
             let usual = if post_edit.is_some() {
@@ -69,11 +99,8 @@ impl Layout {
             label: label.filter(|_| labelled),
             // With two candidates, both are kept as the user's other columns.
             id: finder.find(id, Role::Id, &[ID]).unwrap_or_default(),
-            languages: LANGUAGE_COLUMNS.map(|stems| {
-                finder
-                    .free()
-                    .find(|&index| stems.contains(&&*finder.names[index].stem))
-            }),
+            languages: LANGUAGE_COLUMNS.map(|stems| finder.first_free(stems)),
+            history: [STATE, ORIGIN].map(|stems| finder.first_free(stems)),
             declared: finder.declared(source, mt),
             is_scored,
             is_by_language: finder.names[source].is_language_alone(),
@@ -85,12 +112,18 @@ struct Finder<'a> {
     header: &'a [String],
     names: Vec<Name>,
     expected: Option<&'a Languages>,
+    holds_text: &'a dyn Fn(usize) -> bool,
     taken: Vec<usize>,
 }
 
 impl<'a> Finder<'a> {
-    fn new(header: &'a [String], expected: Option<&'a Languages>) -> Self {
+    fn new(
+        header: &'a [String],
+        expected: Option<&'a Languages>,
+        holds_text: &'a dyn Fn(usize) -> bool,
+    ) -> Self {
         Self {
+            holds_text,
             header,
             names: header
                 .iter()
@@ -137,6 +170,9 @@ impl<'a> Finder<'a> {
         for &stems in usual {
             let mut found: Vec<_> = self.free().collect();
             found.retain(|&index| self.names[index].is_in(stems));
+            found.retain(|&index| {
+                matches!(role, Role::Label | Role::Id) || (self.holds_text)(index)
+            });
             let is_by_language = stems == BY_LANGUAGE;
             if is_by_language {
                 found.retain(|&index| self.names[index].is_language_alone());
@@ -165,7 +201,8 @@ impl<'a> Finder<'a> {
         source: Option<usize>,
         mt: Option<usize>,
     ) -> Result<(usize, usize), Problem> {
-        let is_language = |index: &usize| self.names[*index].is_language_alone();
+        let is_language =
+            |index: &usize| self.names[*index].is_language_alone() && (self.holds_text)(*index);
         let mut others: Vec<_> = self.free().filter(is_language).collect();
         others.reverse();
         let source = source.or_else(|| others.pop());
@@ -204,6 +241,10 @@ impl<'a> Finder<'a> {
         }
         self.taken.extend(&found);
         Ok(found.first().copied())
+    }
+
+    fn first_free(&self, stems: &[&str]) -> Option<usize> {
+        self.free().find(|&index| self.names[index].is_in(stems))
     }
 
     fn free(&self) -> impl Iterator<Item = usize> {

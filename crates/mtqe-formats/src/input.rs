@@ -70,9 +70,17 @@ impl Input {
         }
         let text = self.opening_text();
         let extension = extension(&self.name);
-        let is_xml = ["<?xml", "<!DOCTYPE", "<!--", "<xliff", "<tmx"]
-            .iter()
-            .any(|start| text.starts_with(start));
+        let is_xml = [
+            "<?xml",
+            "<!DOCTYPE",
+            "<!--",
+            "<xliff",
+            "<tmx",
+            "<martif",
+            "<tbx",
+        ]
+        .iter()
+        .any(|start| text.starts_with(start));
         if is_xml || DOCUMENT_EXTENSIONS.contains(&&*extension) {
             return Kind::Document;
         }

@@ -22,6 +22,8 @@ pub struct Lines {
     pub(crate) number: u64,
     /// The encoding, if it was guessed and is not UTF-8.
     pub(crate) guessed_encoding: Option<&'static str>,
+    /// The first lines end in a carriage return, as Excel's do.
+    pub(crate) has_returns: bool,
     text: Option<Box<dyn BufRead + Send>>,
     line_end: u8,
 }
@@ -55,6 +57,7 @@ impl Lines {
             name,
             number: 0,
             guessed_encoding: transcoded.filter(|_| known.is_none()).map(|e| e.name()),
+            has_returns: count(b'\r') > 0,
             line_end: if is_mac { b'\r' } else { b'\n' },
             text: Some(Box::new(BufReader::with_capacity(
                 1 << 16,

@@ -41,6 +41,18 @@ pub(crate) const LANGUAGE_COLUMNS: [&[&str]; 2] = [
         "targetlocale",
     ],
 ];
+/// The columns of a CAT tool's export that give each row's state, and its origin.
+pub(crate) const STATE: &[&str] = &["status", "state", "segmentstatus", "confirmationlevel"];
+pub(crate) const ORIGIN: &[&str] = &["origin", "matchtype", "translationorigin", "transorigin"];
+/// In a glossary, what says whether a term may be used.
+pub(crate) const TERM_STATUS: &[&str] = &[
+    "status",
+    "termstatus",
+    "usagestatus",
+    "targetstatus",
+    "administrativestatus",
+    "normativeauthorization",
+];
 const FILLERS: [&str; 5] = ["text", "segment", "sentence", "output", "string"];
 
 /// Whether a cell of `row` has a usual name, which makes the row a header.

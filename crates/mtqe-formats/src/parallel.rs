@@ -32,6 +32,10 @@ impl Parallel {
         last.map_or("", |file| &file.name)
     }
 
+    pub(crate) fn post_edits_name(&self) -> &str {
+        self.0[2].as_ref().map_or("", |file| &file.name)
+    }
+
     pub(crate) fn notices(&self) -> Vec<String> {
         let notice =
             |file: &Lines| Some(format!("{}: read as {}", file.name, file.guessed_encoding?));
@@ -65,6 +69,7 @@ impl Parallel {
             row,
             post_edit,
             label,
+            ..Entry::default()
         }))
     }
 

@@ -6,7 +6,7 @@ use mtqe_core::TooLong;
 
 use crate::parallel::Parallel;
 use crate::row::Entry;
-use crate::table::Segments;
+use crate::table::{Segments, is_error};
 use crate::{Document, Error, Input, Kind, Options, Problem, Row, Skip};
 
 /// The rows of an input, in order. Text formats are read as the rows are asked for. It stops after
@@ -93,7 +93,27 @@ impl Reader {
         })
     }
 
-    pub(crate) fn next_entry(&mut self) -> Result<Option<Entry>, Error> {
+    pub(crate) fn entries(&mut self) -> Result<Vec<Entry>, Error> {
+        std::iter::from_fn(|| self.next_entry().transpose()).collect()
+    }
+
+    /// The name of the file that has the post-edits.
+    pub(crate) fn post_edits_name(&self) -> String {
+        match &self.source {
+            Source::Parallel(files) => files.post_edits_name().to_owned(),
+            _ => self.name.clone(),
+        }
+    }
+
+    /// The name of a table's column of labels.
+    pub(crate) fn label_column(&self) -> Option<&str> {
+        match &self.source {
+            Source::Table(table) => table.label_column(),
+            _ => None,
+        }
+    }
+
+    fn next_entry(&mut self) -> Result<Option<Entry>, Error> {
         let next = match &mut self.source {
             Source::Table(table) => table.next(&mut self.notices)?,
             Source::Parallel(files) => files.next()?,
@@ -106,6 +126,15 @@ impl Reader {
             return Ok(None);
         };
         let row = &mut entry.row;
+        let truth = entry.post_edit.iter().chain(&entry.label);
+        if !matches!(self.source, Source::Document(..))
+            && [&row.source, &row.mt]
+                .into_iter()
+                .chain(truth)
+                .any(|text| is_error(text))
+        {
+            row.skip.get_or_insert(Skip::CellError);
+        }
         if row.skip.is_none() && row.source.trim().is_empty() {
             row.skip = Some(Skip::Empty);
         }

@@ -7,6 +7,7 @@ use mtqe_core::MaxLength;
 use mtqe_language::LanguagePair;
 
 use crate::cell::Cell;
+use crate::history::{History, State};
 
 /// One row of a table, one line of parallel files, or one segment of a CAT file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,11 +33,16 @@ pub struct Row {
 }
 
 /// A row, with what only training and evaluation may see.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Entry {
     pub(crate) row: Row,
     pub(crate) post_edit: Option<String>,
     pub(crate) label: Option<String>,
+    pub(crate) history: History,
+    /// Its state in the file from before editing, if there is one.
+    pub(crate) state_before: Option<State>,
+    /// In a CAT file, the document that it is from, and its id there.
+    pub(crate) place: Option<(Option<Arc<str>>, String)>,
 }
 
 /// Why a segment is left out.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use quick_xml::escape::escape;
 
-use super::xml::Element;
 use crate::Score;
+use crate::xml::Element;
 
 /// An element that holds a score, and the attribute that marks it as ours.
 pub(super) struct Markup {

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use mtqe_language::Language;
+
 use super::inline::Inline;
 use super::notes::{Markup, Place};
-use super::xml::Element;
-use super::{Parsed, Segment};
-use crate::language::declared_language;
+use super::segment::{Found, Parsed, Segment};
+use crate::history::{History, Origin, State};
+use crate::language::{Declared, declared_language, keep_nearest};
+use crate::xml::Element;
 use crate::{Languages, Problem};
 
 const PROP: Markup = Markup {
@@ -15,105 +18,186 @@ const PROP: Markup = Markup {
     more_attributes: "",
 };
 
-/// Picks one language pair from the units of a file.
-pub(super) struct Memory<'a> {
-    expected: Option<&'a Languages>,
+/// Picks one language pair from each unit of a file.
+#[derive(Default)]
+pub(super) struct Memory {
+    expected: Option<Languages>,
+    /// Take a unit's only two variants for the expected pair, whatever their languages.
+    takes_any_two: bool,
     count: usize,
     /// The source language that the last unit declared, and every other language seen.
-    source: Option<String>,
+    source: Option<Language>,
     others: BTreeSet<String>,
     has_pair: bool,
 }
 
-impl<'a> Memory<'a> {
-    pub(super) fn new(expected: Option<&'a Languages>) -> Self {
+#[derive(Clone, Copy)]
+struct Variant<'a> {
+    element: &'a Element<'a>,
+    tag: &'a str,
+    language: Option<Language>,
+}
+
+impl Memory {
+    pub(super) fn new(expected: Option<&Languages>, takes_any_two: bool) -> Self {
         Self {
-            expected,
-            count: 0,
-            source: None,
-            others: BTreeSet::new(),
-            has_pair: false,
+            expected: expected.copied(),
+            takes_any_two,
+            ..Self::default()
         }
     }
 
-    /// One segment for each regional variant of the target language, with its `prop` in its `tuv`.
+    /// One segment for each chosen variant of the target language, with its `prop` in its `tuv`.
     pub(super) fn read(
         &mut self,
         unit: &Element,
         ancestors: &[Element],
-    ) -> Result<Vec<Parsed>, Problem> {
+        inline: Inline,
+    ) -> Vec<Parsed> {
         self.count += 1;
         let of_header = || ancestors[0].child("header")?.attribute("srclang");
-        let declared = unit.attribute("srclang").or_else(of_header);
-        let declared = declared.filter(|tag| !tag.eq_ignore_ascii_case("*all*"));
-        let variants: Vec<_> = unit.children("tuv").collect();
-        let source_language = match (self.expected, declared) {
-            (Some(expected), _) => expected.pair.source().code().to_owned(),
-            (None, declared) => language_of(
-                declared
-                    .or(variants.first().map(|first| tag(first)))
-                    .unwrap_or_default(),
-            ),
-        };
-        let (sources, mut targets): (Vec<&Element>, Vec<_>) = variants
-            .iter()
-            .partition(|variant| language_of(tag(variant)) == source_language);
-        self.source = declared.map(str::to_owned);
-        self.others
-            .extend(targets.iter().map(|variant| tag(variant).to_lowercase()));
-        let target_language = match self.expected {
-            Some(expected) => Some(expected.pair.target().code().to_owned()),
-            None => targets.first().map(|first| language_of(tag(first))),
-        };
-        targets.retain(|variant| Some(language_of(tag(variant))) == target_language);
-        let exact = sources
-            .iter()
-            .find(|variant| declared.is_some_and(|to| to.eq_ignore_ascii_case(tag(variant))));
-        let source = exact.or(sources.first()).copied();
+        let original = unit.attribute("srclang").or_else(of_header);
+        let original = original
+            .filter(|tag| !tag.starts_with('*'))
+            .and_then(declared_language);
+        let variants: Vec<_> = unit.children("tuv").map(Variant::new).collect();
+        let (source, targets) = self.choose(&variants, original);
         self.has_pair |= source.is_some() && !targets.is_empty();
+        self.source = original.or(source.and_then(|source| source.language));
+        let others = variants.iter().filter(|variant| !variant.is(source));
+        self.others
+            .extend(others.map(|variant| variant.tag.to_lowercase()));
 
-        let text = |variant: Option<&Element>| {
-            Inline::default().text(variant.and_then(|found| found.child("seg")))
+        let pieces = |variant: Option<Variant>| {
+            inline.pieces(variant.and_then(|found| found.element.child("seg")))
         };
+        let source_pieces = pieces(source);
         let id = unit
             .attribute("tuid")
             .map_or_else(|| self.count.to_string(), str::to_owned);
-        let parse = |target: Option<&Element>| {
-            let id = match target {
-                Some(target) if targets.len() > 1 => format!("{id}#{}", tag(target)),
-                _ => id.clone(),
+        let parse = |target: Option<Variant>| {
+            let parent = target.map_or(unit, |target| target.element);
+            let found = Found {
+                id: match target {
+                    Some(target) if targets.len() > 1 => format!("{id}#{}", target.tag),
+                    _ => id.clone(),
+                },
+                line: unit.line,
+                source: &source_pieces,
+                target: &pieces(target),
+                barred: None,
+                history: history([parent, unit]),
+                limits: None,
             };
-            let parent = target.unwrap_or(unit);
-            let at = parent.child("seg").unwrap_or(parent).span.start;
-            let segment = Segment::new(id, unit.line, text(source), text(target), None, false);
-            (vec![segment], Place::new(&PROP, parent, at))
+            let [source, target] = [source, target].map(|side| side?.language);
+            // A unit that was translated from another language does not declare this pair.
+            let declared = match original
+                .filter(|original| source.is_none_or(|source| source.code() != original.code()))
+            {
+                Some(original) => Declared {
+                    source: Some(original),
+                    target: source,
+                },
+                None => Declared { source, target },
+            };
+            Parsed {
+                segments: vec![Segment::new(found, inline)],
+                place: Place::new(
+                    &PROP,
+                    parent,
+                    parent.child("seg").unwrap_or(parent).span.start,
+                ),
+                declared,
+            }
         };
         if targets.is_empty() {
-            return Ok(vec![parse(None)]);
+            return vec![parse(None)];
         }
-        Ok(targets.iter().map(|target| parse(Some(target))).collect())
+        targets.iter().map(|&target| parse(Some(target))).collect()
     }
 
     /// Refuses a file that has translations, but none in the expected pair.
-    pub(super) fn finish(self) -> Result<(), Problem> {
+    pub(super) fn require_pair(&self) -> Result<(), Problem> {
         match self.expected {
             Some(expected) if !self.has_pair && !self.others.is_empty() => {
-                let others = Vec::from_iter(self.others).join(", ");
-                Err(expected.mismatch(format!("{} to {others}", self.source.unwrap_or_default())))
+                let source = self.source.map_or("any language".into(), String::from);
+                let others = Vec::from_iter(self.others.iter().map(String::as_str)).join(", ");
+                Err(expected.mismatch(format_args!("{source} to {others}")))
             }
             _ => Ok(()),
         }
     }
+
+    /// The source, and the translations. `original` is the declared source language.
+    fn choose<'a>(
+        &self,
+        variants: &[Variant<'a>],
+        original: Option<Language>,
+    ) -> (Option<Variant<'a>>, Vec<Variant<'a>>) {
+        let is_free = self.takes_any_two && variants.len() == 2;
+        let expected = self
+            .expected
+            .filter(|_| !is_free)
+            .map(|expected| expected.pair);
+        let mut sources = variants.to_vec();
+        if let Some(wanted) = expected.map(|pair| *pair.source()).or(original) {
+            keep_nearest(&mut sources, &wanted, |variant| variant.language);
+        }
+        let exact = sources.iter().find(|variant| variant.language == original);
+        let source = exact
+            .or(sources.first())
+            .or(variants.first().filter(|_| is_free))
+            .copied();
+
+        let mut targets = variants.to_vec();
+        targets.retain(|variant| !variant.is(source));
+        let of_source = source
+            .and_then(|source| source.language)
+            .map(|language| language.bare());
+        let mut found = targets
+            .iter()
+            .filter_map(|variant| Some(variant.language?.bare()));
+        let first_other = found.find(|&language| Some(language) != of_source);
+        if let Some(wanted) = expected.map(|pair| *pair.target()).or(first_other) {
+            keep_nearest(&mut targets, &wanted, |variant| variant.language);
+        }
+        (source, targets)
+    }
 }
 
-/// TMX 1.1 has `lang` for `xml:lang`.
-fn tag<'a>(variant: &'a Element) -> &'a str {
-    variant
-        .attribute("xml:lang")
-        .or(variant.attribute("lang"))
-        .unwrap_or_default()
+impl<'a> Variant<'a> {
+    fn new(element: &'a Element<'a>) -> Self {
+        // TMX 1.1 has `lang` for `xml:lang`.
+        let tag = element.attribute("xml:lang").or(element.attribute("lang"));
+        Self {
+            element,
+            tag: tag.unwrap_or_default(),
+            language: tag.and_then(declared_language),
+        }
+    }
+
+    fn is(&self, other: Option<Variant>) -> bool {
+        other.is_some_and(|other| std::ptr::eq(self.element, other.element))
+    }
 }
 
-fn language_of(tag: &str) -> String {
-    declared_language(tag).map_or_else(String::new, |language| language.code().to_owned())
+/// TMX has no state or origin of its own. Trados exports a segment's state as a property.
+fn history(holders: [&Element; 2]) -> History {
+    let property = |names: &[&str]| {
+        let mut properties = holders.iter().flat_map(|holder| holder.children("prop"));
+        let found = properties.find(|property| {
+            let kind = property
+                .attribute("type")
+                .unwrap_or_default()
+                .to_lowercase();
+            names.contains(&kind.trim_start_matches("x-"))
+        });
+        found.map(Element::text).unwrap_or_default()
+    };
+    // An export from a memory calls every unit's origin `TM`, so only a match's type tells.
+    History {
+        state: State::of(&property(&["confirmationlevel", "state", "status"])),
+        origin: Origin::of(&property(&["match-type", "matchtype", "state-qualifier"])),
+        is_typed: false,
+    }
 }

@@ -1,12 +1,18 @@
 //! A `trans-unit` of XLIFF 1.x, as the standard, Trados, memoQ and Phrase write it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use super::inline::{Inline, TranslateMarks};
+use super::inline::Inline;
+use super::length::Limits;
 use super::notes::{Markup, Place};
-use super::xml::Element;
-use super::{Parsed, Segment, is_translatable};
+use super::piece::{Piece, words};
+use super::segment::{Context, Found, Parsed, Segment};
+use super::translate::TranslateMarks;
+use super::{dialects, strays};
 use crate::Skip;
+use crate::history::Origin;
+use crate::language::{Declared, declared_language};
+use crate::xml::Element;
 
 const NOTE: Markup = Markup {
     name: "note",
@@ -14,161 +20,175 @@ const NOTE: Markup = Markup {
     more_attributes: " annotates=\"target\"",
 };
 
-pub(super) fn read(unit: &Element, ancestors: &[Element]) -> Parsed {
-    let mut namespaces = ancestors[0].attributes.iter();
-    let inline = Inline {
-        has_text_tags: namespaces
-            .any(|(_, name)| name.starts_with("http://www.memsource.com/mxlf")),
-        ..Inline::default()
-    };
+pub(super) fn read(unit: &Element, ancestors: &[Element], context: &Context) -> Parsed {
+    let inline = context.inline();
+    let words_of = |element| words(&inline.pieces(element), context.is_phrase);
     let target = unit.child("target");
-    let is_translatable = is_translatable(unit, ancestors);
     let is_locked = matches!(
         unit.vendor_attribute("locked"),
         Some("true" | "locked" | "1")
     );
-    let is_new = matches!(
-        target.and_then(|target| target.attribute("state")),
-        Some("new" | "needs-translation")
-    ) || unit.vendor_attribute("status") == Some("NotStarted");
-    let definitions = unit
+    let of_unit = dialects::of_unit(unit);
+    let limits = Limits::of_xliff1(unit, ancestors, context.is_phrase).filled(|| words_of(target));
+    let records = unit
         .children("seg-defs")
         .flat_map(|list| list.children("seg"));
-    let definitions: HashMap<_, _> = definitions
+    let records: HashMap<_, _> = records
         .map(|found| (found.attribute("id"), found))
         .collect();
-    let suggestions = suggested_mt(unit);
+    let offers = Offers::new(unit, inline);
+    let translate_marks = TranslateMarks::new(unit, ancestors);
 
-    let pairs = pairs(unit);
+    let pairs = pairs(unit, inline);
     let segments = pairs.iter().map(|pair| {
-        let Pair {
-            mid,
-            source,
-            target,
-        } = *pair;
+        let mid = pair.name.as_deref();
         // Trados writes the id of a split segment as `1 a` here and as `1_x0020_a` in the `mid`.
-        let trados = definitions
-            .get(&mid.map(|mid| mid.replace("_x0020_", " ")).as_deref())
-            .copied();
-        let of_trados = |name| trados.and_then(|definition| definition.attribute(name));
-        let barred =
-            if !source.is_some_and(|source| TranslateMarks::new(is_translatable).read(source)) {
-                Some(Skip::NoTranslate)
-            } else {
-                (is_locked || of_trados("locked") == Some("true")).then_some(Skip::Locked)
-            };
-        let is_confirmed = of_trados("conf")
-            .is_some_and(|conf| conf == "Translated" || conf.starts_with("Approved"));
-        let is_new = is_new || of_trados("origin") == Some("source") && !is_confirmed;
-        let id = unit.attribute("id").unwrap_or_default();
-        let id = mid.map_or_else(|| id.to_owned(), |mid| format!("{id}#{mid}"));
-        let line = source.unwrap_or(unit).line;
-        let mut segment = Segment::new(
-            id,
-            line,
-            inline.text(source),
-            inline.text(target),
-            barred,
-            is_new,
-        );
-
-        let whole = || suggestions.get(&None).filter(|_| pairs.len() == 1);
-        let suggested = suggestions
-            .get(&mid)
-            .or_else(whole)
-            .map(|mt| inline.text(Some(mt)));
-        let tracked = trados.filter(|definition| was_mt(definition)).map(|_| {
-            Inline {
-                before_changes: true,
-                ..inline
+        let trados = match mid {
+            Some(mid) => records.get(&Some(&*mid.replace("_x0020_", " "))).copied(),
+            None => records
+                .values()
+                .copied()
+                .next()
+                .filter(|_| records.len() == 1),
+        };
+        let [source_element, target_element] = pair.elements;
+        let is_locked =
+            is_locked || trados.is_some_and(|seg| seg.attribute("locked") == Some("true"));
+        let is_barred = !source_element.is_some_and(|source| translate_marks.clone().read(source));
+        let mut history = trados.map_or(of_unit, |seg| dialects::of_trados(seg, of_unit));
+        let offered = (offers.mt.get(&mid)).or(offers.mt.get(&None).filter(|_| pairs.len() == 1));
+        if history.origin == Origin::Unknown {
+            let own = words(&pair.target, context.is_phrase);
+            if offered.is_some_and(|&offered| words_of(Some(offered)) == own) {
+                history.origin = Origin::Mt;
+            } else if offers.from_memory.contains(&own) {
+                history.origin = Origin::Memory;
             }
-            .text(target)
-        });
-        let kept = suggested.or(tracked.filter(|before| *before != segment.row.mt));
-        segment.kept_mt = kept.filter(|mt| !mt.is_empty());
-        segment.is_confirmed_mt = is_confirmed && of_trados("origin").is_some_and(names_mt);
-        segment.name = mid.map(str::to_owned);
+        }
+        let id = unit.attribute("id").unwrap_or_default();
+        let found = Found {
+            id: mid.map_or_else(|| id.to_owned(), |mid| format!("{id}#{mid}")),
+            line: source_element.unwrap_or(unit).line,
+            source: &pair.source,
+            target: &pair.target,
+            barred: is_locked
+                .then_some(Skip::Locked)
+                .or(is_barred.then_some(Skip::NoTranslate)),
+            history,
+            limits: Some(&limits),
+        };
+        let mut segment = Segment::new(found, inline);
+        segment.keep_mt(&pair.source, offered.copied(), target_element, inline);
+        segment.name.clone_from(&pair.name);
         segment
     });
-    // The schema wants notes after the target and before any vendor's element.
-    let at = target.unwrap_or(unit).span.end;
-    (segments.collect(), Place::new(&NOTE, unit, at))
-}
-
-#[derive(Clone, Copy)]
-struct Pair<'a> {
-    mid: Option<&'a str>,
-    source: Option<&'a Element<'a>>,
-    target: Option<&'a Element<'a>>,
-}
-
-/// The unit's marked segments, or the unit as one segment.
-fn pairs<'a>(unit: &'a Element<'a>) -> Vec<Pair<'a>> {
-    let marks = |name| {
-        let is_segment =
-            |found: &Element| found.name == "mrk" && found.attribute("mtype") == Some("seg");
-        unit.child(name)
-            .map(|side| side.find_all(&is_segment))
-            .unwrap_or_default()
+    let language = |of_file, side| {
+        let of_text = || declared_language(unit.child(side)?.attribute("xml:lang")?);
+        let tag = ancestors.iter().find_map(|file| file.attribute(of_file));
+        tag.and_then(declared_language).or_else(of_text)
     };
-    let (sources, targets) = (marks("seg-source"), marks("target"));
-    let target = unit.child("target");
-    let is_unmarked = targets.is_empty() && !Inline::default().text(target).is_empty();
-    if sources.is_empty() || is_unmarked {
-        let source = unit.child("source");
+    Parsed {
+        segments: segments.collect(),
+        // The schema wants notes after the target and before any vendor's element.
+        place: Place::new(&NOTE, unit, target.unwrap_or(unit).span.end),
+        declared: Declared {
+            source: language("source-language", "source"),
+            target: language("target-language", "target"),
+        },
+    }
+}
+
+struct Pair<'a> {
+    /// Its `mid`, or its number if the marks have none.
+    name: Option<String>,
+    elements: [Option<&'a Element<'a>>; 2],
+    source: Vec<Piece>,
+    target: Vec<Piece>,
+}
+
+/// The unit's marked segments, paired by `mid` or else by position. If neither tells which belong
+/// together, the unit is one segment.
+fn pairs<'a>(unit: &'a Element<'a>, inline: Inline) -> Vec<Pair<'a>> {
+    let [segmented, target] = ["seg-source", "target"].map(|name| unit.child(name));
+    let [mut sources, mut targets] = [segmented, target].map(|side| inline.cut(side));
+    let [of_sources, of_targets] = [&sources.marks, &targets.marks].map(|marks| places(marks));
+    let by_mid = of_targets.filter(|mids| {
+        let known = of_sources.as_ref();
+        known.is_some_and(|known| mids.keys().all(|mid| known.contains_key(mid)))
+    });
+    let is_translated = !words(targets.gaps.iter().flatten(), inline.has_text_tags).is_empty();
+    let can_pair = match targets.marks.len() {
+        0 => !is_translated,
+        marks => by_mid.is_some() || marks == sources.marks.len(),
+    };
+    if sources.marks.is_empty() || !can_pair {
+        // Trados leaves `source` as it was when an editor changes the source's segments.
+        let source = segmented
+            .filter(|_| !sources.marks.is_empty())
+            .or(unit.child("source"));
         return vec![Pair {
-            mid: None,
-            source,
-            target,
+            name: None,
+            elements: [source, target],
+            source: inline.pieces(source),
+            target: inline.pieces(target),
         }];
     }
-    let targets: HashMap<_, _> = targets
-        .into_iter()
-        .map(|mark| (mark.attribute("mid"), mark))
-        .collect();
-    let pair = |source: &'a Element<'a>| {
-        let mid = source.attribute("mid");
+    strays::adopt(&mut sources, &mut targets);
+    let pair = |(index, (&mark, source)): (usize, (&&'a Element<'a>, _))| {
+        let mid = mark.attribute("mid").filter(|_| of_sources.is_some());
+        let at = match (&by_mid, mid) {
+            (Some(places), Some(mid)) => places.get(mid).copied(),
+            _ => Some(index).filter(|&index| index < targets.marks.len()),
+        };
         Pair {
-            mid,
-            source: Some(source),
-            target: targets.get(&mid).copied(),
+            name: Some(mid.map_or_else(|| (index + 1).to_string(), str::to_owned)),
+            elements: [Some(mark), at.map(|at| targets.marks[at])],
+            source,
+            target: at
+                .map(|at| std::mem::take(&mut targets.segments[at]))
+                .unwrap_or_default(),
         }
     };
-    sources.into_iter().map(pair).collect()
+    sources
+        .marks
+        .iter()
+        .zip(sources.segments)
+        .enumerate()
+        .map(pair)
+        .collect()
 }
 
-/// The first machine translation that is offered for each `mid`, or for the whole unit.
-fn suggested_mt<'a>(unit: &'a Element<'a>) -> HashMap<Option<&'a str>, &'a Element<'a>> {
-    let mut suggestions = HashMap::new();
-    for offer in unit.elements() {
-        let Some(target) = offer.children("target").next() else {
-            continue;
-        };
-        let origins = [
-            offer.attribute("origin"),
-            target.attribute("state-qualifier"),
-        ];
-        let is_mt = match offer.name {
-            "alt-trans" => origins.into_iter().flatten().any(names_mt),
-            "insertedmatch" => offer.attribute("matchtype") == Some("1"),
-            _ => false,
-        };
-        if is_mt && !target.nodes.is_empty() {
-            suggestions.entry(offer.attribute("mid")).or_insert(target);
+/// The place of each mark by its `mid`, if each has one of its own.
+fn places<'a>(marks: &[&'a Element]) -> Option<HashMap<&'a str, usize>> {
+    let mids = marks.iter().map(|mark| mark.attribute("mid"));
+    let places: HashMap<_, _> = mids.flatten().zip(0..).collect();
+    (places.len() == marks.len()).then_some(places)
+}
+
+/// The translations that a unit offers beside its target.
+struct Offers<'a> {
+    /// The first machine translation for each `mid`, or for the whole unit.
+    mt: HashMap<Option<&'a str>, &'a Element<'a>>,
+    /// The words of each match from a memory.
+    from_memory: HashSet<String>,
+}
+
+impl<'a> Offers<'a> {
+    fn new(unit: &'a Element<'a>, inline: Inline) -> Self {
+        let (mut mt, mut from_memory) = (HashMap::new(), HashSet::new());
+        for offer in unit.elements() {
+            let target = offer.children("target").next();
+            let Some(target) = target.filter(|target| !target.nodes.is_empty()) else {
+                continue;
+            };
+            match dialects::of_offer(offer) {
+                Origin::Mt => _ = mt.entry(offer.attribute("mid")).or_insert(target),
+                Origin::Memory => {
+                    from_memory.insert(words(&inline.pieces(Some(target)), inline.has_text_tags));
+                }
+                _ => {}
+            }
         }
+        Self { mt, from_memory }
     }
-    suggestions
-}
-
-/// Whether a Trados segment is MT now, or was before it was edited.
-fn was_mt(definition: &Element) -> bool {
-    definition.attribute("origin").is_some_and(names_mt)
-        || definition.children("prev-origin").any(was_mt)
-}
-
-/// An origin is free text, such as `MT`, `machine-trans` or `mt-suggestion`.
-fn names_mt(origin: &str) -> bool {
-    let origin = origin.to_lowercase();
-    let mut words = origin.split(|letter: char| !letter.is_alphanumeric());
-    words.any(|word| matches!(word, "mt" | "nmt" | "amt") || word.starts_with("machine"))
 }

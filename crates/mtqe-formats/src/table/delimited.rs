@@ -8,12 +8,16 @@ use std::collections::{BTreeMap, VecDeque};
 use csv_core::ReadFieldResult;
 
 use super::record::{HEADER_SEARCH_ROWS, IsHeader, Record};
-use crate::{Cell, Error, Lines, limits};
+use crate::{Cell, Error, Lines, Problem, limits};
 
 /// In the order of preference: text holds commas more often than semicolons or tabs.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
-/// How many lines decide the dialect, and how many one quoted cell may span.
+/// How many lines decide the dialect.
 const LOOKAHEAD_LINES: usize = 1000;
+/// In TSV, Excel quotes each cell that holds its list separator, which is one of these.
+const LIST_SEPARATORS: [char; 2] = [',', ';'];
+/// This many quoted cells are a writer's habit, and not what people typed.
+const HABIT_CELLS: usize = 5;
 
 pub(super) struct Delimited {
     lines: Lines,
@@ -21,15 +25,21 @@ pub(super) struct Delimited {
     parser: csv_core::Reader,
     separator: char,
     width: usize,
-    /// The first row is quoted, so the writer quotes even where it need not.
+    /// The writer quotes even where it need not.
     quotes_all: bool,
     /// A quotation mark has been seen that a quoting writer would have escaped.
     has_bare_quotes: bool,
+    /// Which of [`LIST_SEPARATORS`] have been seen in a cell that is not quoted.
+    has_bare_list: [bool; 2],
+    /// The quoted cells seen. One that only a writer would quote so counts as a habit.
+    quoted_cells: usize,
+    is_rehearsing: bool,
 }
 
 /// What `csv` makes of some lines.
 enum Parsed {
-    Row(Vec<String>),
+    /// Each cell, and whether it was quoted.
+    Row(Vec<(String, bool)>),
     InsideCell,
     /// Text follows a closing quotation mark, as in `"Stop," he said`.
     NotQuoting,
@@ -46,9 +56,21 @@ impl Delimited {
             ahead.push(line);
         }
         let (separator, width) = choose_separator(&ahead[..ahead.len().min(200)], is_header);
-        let first_row = ahead
-            .iter()
-            .find(|line| line.contains(char::from(separator)));
+        // Marks in a first row of data may be a quotation. Those in a header, or in every row, are not.
+        let rows = || {
+            ahead
+                .iter()
+                .filter(|line| width == 1 || line.contains(char::from(separator)))
+        };
+        let is_quoted_header = |line: &String| {
+            let cells = line.split(char::from(separator));
+            let names: Vec<_> = cells
+                .map(|cell| cell.trim_matches('"').to_owned())
+                .collect();
+            line.starts_with('"') && is_header(&names)
+        };
+        let quotes_all = rows().take(HEADER_SEARCH_ROWS).any(is_quoted_header)
+            || rows().count() > 1 && rows().all(|line| line.starts_with('"'));
         let mut rows = Self {
             lines,
             parser: csv_core::ReaderBuilder::new()
@@ -57,10 +79,11 @@ impl Delimited {
                 .build(),
             separator: separator.into(),
             width,
-            quotes_all: first_row
-                .or(ahead.first())
-                .is_some_and(|line| line.starts_with('"')),
+            quotes_all,
             has_bare_quotes: false,
+            has_bare_list: [false; 2],
+            quoted_cells: 0,
+            is_rehearsing: true,
             ahead: ahead.into(),
         };
         // A rehearsal, so that the first rows are read with what the later ones show.
@@ -70,15 +93,16 @@ impl Delimited {
         {
             start += lines;
         }
+        rows.is_rehearsing = false;
         Ok(rows)
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Record>, Error> {
         while let Some((cells, lines)) = self.row_at(0)? {
-            let line = self.lines.number + 1 - self.ahead.len() as u64;
+            let line = self.line_of(0);
             self.ahead.drain(..lines);
             let cells = cells.into_iter().map(Cell::Text).collect();
-            let record = Record { line, cells };
+            let record = Record::new(line, cells);
             if record.filled_width() > 0 {
                 return Ok(Some(record));
             }
@@ -91,9 +115,11 @@ impl Delimited {
         if !self.look_ahead(start)? {
             return Ok(None);
         }
-        if self.ahead[start].contains('"')
-            && let Some(row) = self.quoted_row_at(start)?
-        {
+        if !self.ahead[start].contains('"') {
+            for (seen, list) in self.has_bare_list.iter_mut().zip(LIST_SEPARATORS) {
+                *seen = *seen || self.ahead[start].contains(list);
+            }
+        } else if let Some(row) = self.quoted_row_at(start)? {
             return Ok(Some(row));
         }
         let cells = self.ahead[start].split(self.separator).map(str::to_owned);
@@ -107,7 +133,7 @@ impl Delimited {
         let mut parsed = self.parse(&text);
         let mut lines = 1;
         while matches!(parsed, Parsed::InsideCell)
-            && lines < LOOKAHEAD_LINES
+            && lines < limits::CELL_LINES
             && text.len() <= limits::ROW_BYTES
             && self.look_ahead(start + lines)?
             // Two lines of TSV that each have every column are two rows.
@@ -122,18 +148,51 @@ impl Delimited {
         }
         let cells = match parsed {
             Parsed::Row(cells) if cells.len() >= self.width || !first_is_whole => cells,
+            // Read as text, these lines would be refused for their width, which is not the cause.
+            Parsed::InsideCell
+                if (lines == limits::CELL_LINES || text.len() > limits::ROW_BYTES)
+                    && !(first_is_whole && self.is_whole_row(start + lines - 1)) =>
+            {
+                let problem = match lines {
+                    limits::CELL_LINES => Problem::LongCell,
+                    _ => Problem::LongRow,
+                };
+                return Err(problem.at(&self.lines.name, self.line_of(start)));
+            }
             _ => {
                 self.has_bare_quotes = true;
                 return Ok(None);
             }
         };
-        // `"Yes"` in TSV is more likely a quotation. Excel quotes cells with commas, too.
-        let had_to = |cell: &String| cell.contains(['\t', '\n']);
-        let chose_to = |cell: &String| self.quotes_all || cell.contains(['"', ',', ';']);
-        let is_quoting = !is_tsv
-            || cells.iter().any(had_to)
-            || !self.has_bare_quotes && cells.iter().any(chose_to);
-        Ok(is_quoting.then_some((cells, lines)))
+        let is_quoting = !is_tsv || self.is_tsv_quoting(&cells);
+        let cells = cells.into_iter().map(|(cell, _)| cell);
+        Ok(is_quoting.then(|| (cells.collect(), lines)))
+    }
+
+    /// Whether a program put the quotation marks around these cells. In TSV they are more often a
+    /// quotation, so each needs a reason that the rest of the file bears out.
+    fn is_tsv_quoting(&mut self, cells: &[(String, bool)]) -> bool {
+        for (cell, is_quoted) in cells {
+            for (seen, list) in self.has_bare_list.iter_mut().zip(LIST_SEPARATORS) {
+                *seen |= !is_quoted && cell.contains(list);
+            }
+            if *is_quoted && self.is_rehearsing {
+                let is_escaped = cell.contains(['"', '\t', '\n']);
+                self.quoted_cells += if is_escaped { HABIT_CELLS } else { 1 };
+            }
+        }
+        let is_excels = self.lines.has_returns || self.quoted_cells >= HABIT_CELLS;
+        let has_reason = |cell: &String| {
+            let mut lists = LIST_SEPARATORS.into_iter().zip(self.has_bare_list);
+            cell.is_empty()
+                || cell.contains('"')
+                || is_excels && lists.any(|(list, is_bare)| !is_bare && cell.contains(list))
+        };
+        let mut quoted = cells
+            .iter()
+            .filter_map(|(cell, is_quoted)| is_quoted.then_some(cell));
+        quoted.clone().any(|cell| cell.contains(['\t', '\n']))
+            || !self.has_bare_quotes && (self.quotes_all || quoted.all(has_reason))
     }
 
     fn parse(&mut self, text: &str) -> Parsed {
@@ -155,7 +214,7 @@ impl Delimited {
             {
                 return Parsed::NotQuoting;
             }
-            cells.push(cell);
+            cells.push((cell, raw.starts_with(b"\"")));
             rest = &rest[read..];
             if record_end {
                 return if rest.is_empty() {
@@ -166,6 +225,11 @@ impl Delimited {
             }
         }
         Parsed::InsideCell
+    }
+
+    /// The number of the line that is `index` ahead.
+    fn line_of(&self, index: usize) -> u64 {
+        self.lines.number + 1 - (self.ahead.len() - index) as u64
     }
 
     fn is_whole_row(&self, index: usize) -> bool {

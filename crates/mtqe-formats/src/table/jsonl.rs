@@ -32,7 +32,7 @@ impl JsonLines {
             let line = self.lines.number;
             let cells = self.cells(&text, header);
             let cells = cells.map_err(|problem| problem.at(&self.lines.name, line))?;
-            return Ok(Some(Record { line, cells }));
+            return Ok(Some(Record::new(line, cells)));
         }
         Ok(None)
     }

@@ -1,5 +1,6 @@
 //! Rows of cells, from delimited text, JSON Lines or a workbook.
 
+mod content;
 mod delimited;
 mod jsonl;
 mod record;
@@ -9,6 +10,8 @@ mod workbook;
 
 use std::path::Path;
 
+pub(crate) use self::content::{is_error, truth};
+pub(crate) use self::record::Record;
 pub(crate) use self::records::Records;
 pub(crate) use self::segments::Segments;
 use crate::{Cell, Error, Input};

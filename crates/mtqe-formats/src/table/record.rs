@@ -8,9 +8,24 @@ pub(super) const HEADER_SEARCH_ROWS: usize = 50;
 pub(crate) struct Record {
     pub(crate) line: u64,
     pub(crate) cells: Vec<Cell>,
+    /// The columns of a sheet whose formulas give no text: they have an error, no result or 0.
+    pub(crate) failed: Vec<usize>,
 }
 
 impl Record {
+    pub(super) fn new(line: u64, cells: Vec<Cell>) -> Self {
+        let failed = Vec::new();
+        Self {
+            line,
+            cells,
+            failed,
+        }
+    }
+
+    pub(super) fn text(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", Cell::as_str)
+    }
+
     pub(super) fn names(&self) -> Vec<String> {
         let name = |cell: &Cell| cell.as_str().trim().to_owned();
         self.cells.iter().map(name).collect()

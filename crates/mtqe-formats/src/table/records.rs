@@ -145,11 +145,7 @@ impl Records {
 
     /// The next row, which has at most as many cells as the header.
     pub(crate) fn next(&mut self) -> Result<Option<Record>, Error> {
-        let next = match self.head.pop_front() {
-            None => self.read()?,
-            record => record,
-        };
-        let Some(mut record) = next else {
+        let Some(mut record) = self.next_of_any_width()? else {
             return Ok(None);
         };
         if record.filled_width() > self.header.len() {
@@ -157,6 +153,13 @@ impl Records {
         }
         record.cells.truncate(self.header.len());
         Ok(Some(record))
+    }
+
+    pub(crate) fn next_of_any_width(&mut self) -> Result<Option<Record>, Error> {
+        match self.head.pop_front() {
+            None => self.read(),
+            record => Ok(record),
+        }
     }
 
     pub(crate) fn wrong_width(&self, record: &Record) -> Error {

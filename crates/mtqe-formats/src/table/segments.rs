@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use mtqe_core::spreadsheet::unguard;
 
+use super::content::are_classes;
 use super::record::Record;
 use super::records::Records;
 use crate::columns::Layout;
+use crate::history::{History, Origin, State};
 use crate::language::{Declarations, Declared};
 use crate::language_names::language_in;
 use crate::names::has_usual_name;
@@ -39,7 +41,7 @@ impl Segments {
     ) -> Result<Self, Error> {
         let is_usual = |row: &[String]| has_usual_name(row, options.languages.as_ref());
         let is_numbered = options.columns.are_numbered();
-        let is_header = |row: &[String]| match Layout::find(row, options, false) {
+        let is_header = |row: &[String]| match Layout::find(row, options, false, &|_| true) {
             _ if is_numbered => is_usual(row),
             Err(Problem::MissingColumn { .. }) => false,
             _ => true,
@@ -53,7 +55,8 @@ impl Segments {
         } else {
             // A title such as `Languages;EN;DE` passes for a header, but has a better one under it.
             let has_names = |row: &Vec<String>| {
-                Layout::find(row, options, false).is_ok_and(|layout| !layout.is_by_language)
+                Layout::find(row, options, false, &|_| true)
+                    .is_ok_and(|layout| !layout.is_by_language)
             };
             let found = rows().position(|row| is_header(row));
             let best = found.map(|at| {
@@ -69,7 +72,8 @@ impl Segments {
         };
         records.take_header(index);
         let line = index.map_or(first_line, |index| candidates[index].0);
-        let layout = Layout::find(&records.header, options, labelled)
+        let holds_text = |index| !are_classes(records.head().map(|row| row.text(index)));
+        let layout = Layout::find(&records.header, options, labelled, &holds_text)
             .map_err(|problem| problem.at(&records.name, line))?;
 
         let mut segments = Self {
@@ -109,6 +113,10 @@ impl Segments {
         self.other.iter().map(|(_, name)| name.clone()).collect()
     }
 
+    pub(crate) fn label_column(&self) -> Option<&str> {
+        Some(&self.records.header[self.layout.label?])
+    }
+
     pub(crate) fn next(&mut self, notices: &mut Vec<String>) -> Result<Option<Entry>, Error> {
         let Some(mut record) = self.records.next()? else {
             self.declarations.require_expected(&self.records.name)?;
@@ -119,6 +127,19 @@ impl Segments {
         }
         self.check_texts(&record)?;
         let declared = self.declared(&record);
+        let [state, origin] = self
+            .layout
+            .history
+            .map(|index| index.map_or("", |index| record.text(index)));
+        let history = History {
+            state: State::of(state),
+            origin: Origin::of(origin),
+            is_typed: false,
+        };
+        // A formula's 0 is a label like any other.
+        let has_failed = self.roles().any(|(role, index)| {
+            record.failed.contains(&index) && !(role == Role::Label && record.text(index) == "0")
+        });
         self.name_new_columns();
         self.count += 1;
         let is_guarded =
@@ -144,6 +165,7 @@ impl Segments {
         if layout.is_scored {
             row.skip = earlier_skip(&row);
         }
+        row.skip = row.skip.or(has_failed.then_some(Skip::CellError));
         self.declarations.apply(declared, row.line, &mut row);
         let notice = self.declarations.notice(&self.records.name);
         notices.extend(notice.filter(|notice| !notices.contains(notice)));
@@ -151,6 +173,8 @@ impl Segments {
             row,
             post_edit: layout.post_edit.map(|index| take(index).into_text()),
             label: layout.label.map(|index| take(index).into_text()),
+            history,
+            ..Entry::default()
         }))
     }
 
@@ -185,7 +209,7 @@ impl Segments {
     /// The languages in the row's own cells, or else in the header.
     fn declared(&self, record: &Record) -> Declared {
         let columns = self.layout.languages;
-        let [source, target] = columns.map(|index| language_in(record.cells.get(index?)?.as_str()));
+        let [source, target] = columns.map(|index| language_in(record.text(index?)));
         Declared {
             source: source.or(self.layout.declared.source),
             target: target.or(self.layout.declared.target),
@@ -227,15 +251,25 @@ impl Segments {
     }
 }
 
-/// Why a row of a table that we wrote was skipped in its CAT file, if that still holds.
+/// Why a row of a table that we wrote was skipped in its own file, if that still holds.
 fn earlier_skip(row: &Row) -> Option<Skip> {
     let (_, status) = row
         .other
         .iter()
         .find(|(name, _)| name.eq_ignore_ascii_case("status"))?;
-    let is_translated = !row.mt.trim().is_empty() && row.mt != row.source;
-    let mut reasons = [Skip::Locked, Skip::NoTranslate, Skip::Untranslated].into_iter();
-    reasons
-        .find(|reason| reason.name() == status.as_str())
-        .filter(|&reason| reason != Skip::Untranslated || !is_translated)
+    let is_untranslated = row.mt.trim().is_empty() || row.mt == row.source;
+    let has_gap = [&row.source, &row.mt]
+        .iter()
+        .any(|text| ["", "0"].contains(&text.trim()));
+    let reasons = [
+        (Skip::Locked, true),
+        (Skip::NoTranslate, true),
+        (Skip::OtherPair, true),
+        (Skip::Untranslated, is_untranslated),
+        (Skip::CellError, has_gap),
+    ];
+    let found = reasons
+        .into_iter()
+        .find(|&(reason, holds)| holds && reason.name() == status.as_str());
+    found.map(|(reason, _)| reason)
 }

@@ -84,17 +84,21 @@ fn read_sheet(
     let mut records: Vec<Record> = Vec::new();
     // Shared strings and far-off cells take more room here than in the file.
     let mut size = 0;
-    while let Some(found) = reader.next_cell().map_err(damaged)? {
-        let cell = convert(found.get_value());
-        if cell.is_blank() {
+    while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
+        let cell = convert(&found.value);
+        // Programs that write formulas store no result, or 0. So does a reference to a blank cell.
+        let has_failed = match found.value {
+            DataRef::Error(_) => true,
+            DataRef::Empty => found.formula.is_some(),
+            _ => found.formula.is_some() && cell.as_str() == "0",
+        };
+        if cell.is_blank() && !has_failed {
             continue;
         }
-        let (row, column) = found.get_position();
+        let (row, column) = found.pos;
         let (line, column) = (u64::from(row) + 1, column as usize);
-        let mut record = records.pop_if(|last| last.line == line).unwrap_or(Record {
-            line,
-            cells: Vec::new(),
-        });
+        let last = records.pop_if(|last| last.line == line);
+        let mut record = last.unwrap_or(Record::new(line, Vec::new()));
         if records.len() == max_rows {
             break;
         }
@@ -105,6 +109,7 @@ fn read_sheet(
         }
         record.cells.resize(width, Cell::Absent);
         record.cells[column] = cell;
+        record.failed.extend(has_failed.then_some(column));
         records.push(record);
     }
     Ok(records)

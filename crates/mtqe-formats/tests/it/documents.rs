@@ -14,13 +14,12 @@ pub(crate) fn xliff2(units: &str) -> String {
 }
 
 pub(crate) fn tmx(variants: &[&str]) -> String {
-    let variant =
-        |tag: &&str| format!("<tuv xml:lang='{tag}'><seg>{tag}<ph>&lt;br></ph></seg></tuv>");
+    let variant = |tag: &&str| format!("<tuv xml:lang='{tag}'><seg>{tag}</seg></tuv>");
     let variants: String = variants.iter().map(variant).collect();
     format!("<tmx><header srclang='en-US'/><body><tu>{variants}</tu></body></tmx>")
 }
 
-fn unit(attributes: &str, source: &str, target: &str) -> String {
+pub(crate) fn unit(attributes: &str, source: &str, target: &str) -> String {
     format!("<trans-unit id='u' {attributes}><source>{source}</source>{target}</trans-unit>")
 }
 
@@ -38,44 +37,6 @@ pub(crate) fn scored(bytes: impl AsRef<[u8]>, hter: Option<f64>) -> Vec<u8> {
 fn empty_document() {
     check(xliff1(""), &[]);
     check_error("<?xml version='1.0'?>", "the file has no rows");
-}
-
-#[test]
-fn inline_codes_are_not_words() {
-    for (source, expected) in [
-        (
-            "<g id='1'>B</g>old &amp; <![CDATA[<b>]]>&#xe4;",
-            "Bold & <b>ä",
-        ),
-        (
-            "<bpt>&lt;a <sub>title</sub>></bpt>link<ept>&lt;/a></ept>.",
-            "link.",
-        ),
-        ("One.<x/>Two <ph>{0}</ph> three<x/>.", "One. Two three."),
-        ("\n  a\r\n  b <!-- c -->{1}\n", "a b {1}"),
-    ] {
-        check(
-            xliff1(&unit("", source, "<target>t</target>")),
-            &[&format!("{expected}|t")],
-        );
-    }
-    let phrase = xliff1(&unit(
-        "",
-        "{1>a&lt;1} {b>b&lt;b}{2}c {name} &lt;3",
-        "<target>t</target>",
-    ));
-    let phrase = phrase.replace(
-        "<xliff",
-        "<xliff xmlns:m='http://www.memsource.com/mxlf/2.0'",
-    );
-    check(phrase, &["a b c {name} <3|t"]);
-    let segment = "<source><pc>a</pc><cp hex='41'/><sc/>b</source><target>t</target>";
-    check(
-        xliff2(&format!(
-            "<unit><segment>{segment}</segment><ignorable>{segment}</ignorable></unit>"
-        )),
-        &["aAb|t"],
-    );
 }
 
 #[test]
@@ -148,7 +109,7 @@ fn a_translate_span_runs_across_segments() {
 
 pub(crate) const SEGMENTED: &str = "<trans-unit id='u'><source>a b c</source><seg-source><g>\
     <mrk mtype='seg' mid='1'>a</mrk></g><mrk mtype='seg' mid='2'>b</mrk><mrk mtype='seg' mid='3_x0020_a'>c</mrk>\
-    </seg-source><target><mrk mtype='seg' mid='2'>B</mrk><mrk mtype='seg' mid='1'>A</mrk>\
+    </seg-source><target><mrk mtype='seg' mid='2'>B</mrk><g><mrk mtype='seg' mid='1'>A</mrk></g>\
     <mrk mtype='seg' mid='3_x0020_a'>C</mrk></target>\
     <sdl:seg-defs><sdl:seg id='3 a' locked='true'/></sdl:seg-defs></trans-unit>";
 
@@ -192,14 +153,52 @@ fn bad_documents_are_refused_at_their_line() {
             good.replace("DE", "fr-FR"),
             "line 2: the file declares en-US to fr-FR",
         ),
-        (good.replace("</target>", ""), "line 3: malformed XML"),
-        (good.replace(">s<", ">a & b<"), "line 3: malformed XML"),
+        (
+            good.replace("</target>", ""),
+            "line 3, column 45: malformed XML: `<target>` is not closed",
+        ),
+        (
+            good.replace(">s<", ">a & b<"),
+            "line 3, column 37: malformed XML: an `&` starts",
+        ),
         (
             good.replace("</xliff>", ""),
             "the file ends inside `xliff` of line 1",
         ),
+        (
+            good.replace(">s<", ">a < b<"),
+            "column 37: malformed XML: a `<` starts no tag",
+        ),
+        (
+            good.replace("id='u'", "id='a&b'"),
+            "line 3, column 7: malformed XML: an `&` starts",
+        ),
+        (
+            good.replace("id='u'", "id=u"),
+            "column 7: malformed XML: in the tag `trans-unit`",
+        ),
+        (
+            good.replace('\n', "\r").replace(">s<", ">&#0;<"),
+            "line 3, column 35",
+        ),
+        (
+            good.replace("</target>", "</target><target/>"),
+            "has a second `target`",
+        ),
+        (xliff2("<unit><unit/></unit>"), "a `unit` is inside another"),
+        (
+            xliff2("<unit><segment><segment/></segment></unit>"),
+            "a `segment` is inside another",
+        ),
+        (
+            tmx(&["en"]).replace("</tu>", "<tu/></tu>"),
+            "a `tu` is inside another",
+        ),
         (good.repeat(2), "a second root"),
-        (entity, "line 3: `&e;` is not one of XML's five entities"),
+        (
+            entity,
+            "line 3, column 35: malformed XML: `&e;` is not an entity",
+        ),
         (
             xliff1(&"<group>".repeat(limits::XML_DEPTH)),
             "deeper than the limit",

@@ -4,7 +4,7 @@ use crate::documents::{xliff1, xliff2};
 use crate::{en_de, input};
 
 /// Each example as `mt|post-edit|label`, and then the counts of what was skipped.
-fn summary(examples: Result<Examples, Error>) -> String {
+pub(crate) fn summary(examples: Result<Examples, Error>) -> String {
     let examples = match examples {
         Ok(examples) => examples,
         Err(error) => return error.to_string(),
@@ -39,14 +39,6 @@ fn target_is_the_mt_unless_another_column_is() {
 }
 
 #[test]
-fn rows_with_no_truth_are_counted() {
-    assert_eq!(
-        read("src,mt,pe,hter\ns,a,,\ns,b,,50\ns,c,d,\n"),
-        "b||50.0 c|d| 1 not-post-edited"
-    );
-}
-
-#[test]
 fn our_own_predictions_are_not_labels() {
     assert_eq!(
         read("Status,Src,Mt,HTER,Low,High,Pe\nscored,s,a,30,0,50,b\n"),
@@ -56,6 +48,8 @@ fn our_own_predictions_are_not_labels() {
         read("status,src,mt,hter,low,high,input_hter\nscored,s,a,30,0,50,8\n"),
         "a||8.0"
     );
+    let twice = "src,mt,hter,low,high,input_hter,input_low,input_high\ns,a,30,0,50,8,0,9\n";
+    assert!(read(twice).contains("no post-edit column"));
 }
 
 #[test]
@@ -146,7 +140,7 @@ fn trados_tracked_changes_give_the_mt() {
     assert_eq!(read(&xliff1(&unedited)), "1 mt-not-kept");
     assert_eq!(
         read(&xliff1(&(edited + &unedited + &from_memory))),
-        "a old|a new| b|b| 1 mt-not-kept"
+        "a old|a new| b|b| 1 tm-match"
     );
 }
 

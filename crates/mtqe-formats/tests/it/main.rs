@@ -1,8 +1,13 @@
 //! Files as users save them, in and out.
 
+mod cases;
+mod codes;
 mod documents;
 mod examples;
 mod fuzz;
+mod glossaries;
+mod history;
+mod rows;
 mod tables;
 mod writing;
 

@@ -58,7 +58,12 @@ fn quotation_marks() {
         ),
         ("\"Yes\"\t\"Ja\"\n", &["\"Yes\"|\"Ja\""]),
         ("\"a, b\"\tc\n5\" disk\td\n", &["\"a, b\"|c", "5\" disk|d"]),
+        ("\"a, b\"\t\"c, d\"\n", &["\"a, b\"|\"c, d\""]),
+        ("\"a, b\"\tc\r\nd, e\tf\r\n", &["\"a, b\"|c", "d, e|f"]),
+        ("\"a, b\"\t\"c\"\r\n", &["\"a, b\"|\"c\""]),
         // Excel's quoting.
+        ("\"a, b\"\tc; d\r\n", &["a, b|c; d"]),
+        ("\"a; b\"\tc, d\r\n", &["a; b|c, d"]),
         ("\"a, b\"\t\"say \"\"c\"\"\"\n", &["a, b|say \"c\""]),
         (
             "\"a\r\nb\"\t\"c\r\n\r\nd\"\r\ne\tf\r\n",
@@ -156,10 +161,10 @@ fn bad_tables_are_refused_at_their_line() {
             "src,mt,note\na,b,\nc,d\ne,f\n",
             "line 3: the row has 2 cell(s)",
         ),
-        ("source,Target (Indonesian)\na,b\n", "no MT column"),
+        ("source,Target (Klingon)\na,b\n", "no MT column"),
         (
-            "src,mt,Target language\na,b,de-AT\na,b,\na,b,n/a\na,b,French (Canada)\n",
-            "line 5: the file declares the target language French",
+            "src,mt,Target language\na,b,French (Canada)\n",
+            "line 2: the file declares the target language fr-CA",
         ),
         (
             r#"{"src":"a","mt":"b","src_lang":"de","tgt_lang":"en"}"#,

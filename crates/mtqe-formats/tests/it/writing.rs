@@ -1,5 +1,8 @@
-use mtqe_formats::{Format, Header, Reader, Score, Verdict, Word, Writer};
+use mtqe_formats::{
+    Document, Finding, Format, Header, Reader, Score, Severity, Side, Verdict, Word, Writer,
+};
 
+use crate::documents::tmx;
 use crate::{en_de, input, read, score};
 
 pub(crate) fn convert(text: &[u8], format: Format, verbatim: bool, score: &Score) -> Vec<u8> {
@@ -91,4 +94,82 @@ fn formulas_stay_text() {
     // A formula cell would read as its stored result.
     let workbook = convert(text.as_bytes(), Format::Xlsx, false, &score(7.0));
     assert_eq!(read(workbook, &en_de()).unwrap()[0].source, "=SUM(A1)");
+}
+
+#[test]
+fn findings_come_last_and_only_once() {
+    let finding = |severity, message: &str| Finding {
+        check: "numbers",
+        severity,
+        message: message.into(),
+        side: Side::Mt,
+        start: 0,
+        end: 1,
+    };
+    let findings = vec![
+        finding(Severity::Warning, "a\nb"),
+        finding(Severity::Error, "<c>"),
+    ];
+    let score = Score {
+        findings,
+        ..score(7.0)
+    };
+    let write =
+        |text: &[u8], format| String::from_utf8(convert(text, format, false, &score)).unwrap();
+    let text = b"src,mt,note\na,b,n\n,,m\n";
+    let listed = "error (numbers): <c> | warning (numbers): a b";
+    let once = write(text, Format::Csv);
+    assert_eq!(
+        once,
+        format!(
+            "id,status,src,mt,hter,low,high,note,findings\n1,scored,a,b,7.0,0.0,50.0,n,{listed}\n2,empty,,,,,,m,\n"
+        )
+    );
+    let json = write(text, Format::JsonLines);
+    assert!(json.contains(r#""findings":[{"check":"numbers","severity":"warning","message":"a\nb","side":"mt","start":0,"end":1},"#));
+    assert!(json.ends_with("\"findings\":[]}\n"));
+    for output in [once, json] {
+        assert_eq!(
+            write(output.as_bytes(), Format::Csv)
+                .matches("findings")
+                .count(),
+            1
+        );
+    }
+    assert!(write(b"src,mt,Findings\na,b,c\n", Format::Csv).contains(",input_Findings,findings\n"));
+
+    let document = Document::read(input(tmx(&["en", "de"])), None).unwrap();
+    let mut noted = Vec::new();
+    document.write(&mut noted, &[Some(score)]).unwrap();
+    let listed = listed.replace('<', "&lt;").replace('>', "&gt;");
+    assert!(
+        String::from_utf8(noted)
+            .unwrap()
+            .contains(&format!("50.0) | {listed}</prop>"))
+    );
+}
+
+#[test]
+fn what_excel_cannot_hold_is_refused_by_its_row() {
+    let text = format!("src,mt,note\na,b,c\na,b,{}\n", "😀".repeat(16_384));
+    let rows = read(text, &en_de()).unwrap();
+    let refusal = |format: Format, row: usize, before| {
+        format
+            .check_row("in", &rows[row], before)
+            .err()
+            .map(|problem| problem.to_string())
+    };
+    let [short, long] = [0, 1];
+    assert_eq!(refusal(Format::Xlsx, short, 1_048_574), None);
+    assert!(
+        refusal(Format::Xlsx, short, 1_048_575)
+            .unwrap()
+            .contains("1,048,575 rows")
+    );
+    let message = refusal(Format::Xlsx, long, 1).unwrap();
+    assert!(
+        message.contains("line 3 of in") && message.contains("`note`"),
+        "{message}"
+    );
+    assert_eq!(refusal(Format::Tsv, long, 1_048_575), None);
 }

@@ -7,16 +7,16 @@ use quick_xml::events::Event;
 
 use crate::{Error, Input, Problem};
 
-pub(super) struct Text {
+pub(crate) struct Text {
     /// With the byte-order mark, if there is one.
-    pub(super) content: String,
+    pub(crate) content: String,
     encoding: &'static Encoding,
     /// Some East Asian encodings have two codes for one character.
     is_reversible: bool,
 }
 
 impl Text {
-    pub(super) fn decode(input: Input) -> Result<Self, Error> {
+    pub(crate) fn decode(input: Input) -> Result<Self, Error> {
         let name = input.name.clone();
         let fail = |problem: Problem, line: Option<u64>| problem.at(&name, line);
         let encoding = match input.marked_encoding().or(input.stated_encoding) {
@@ -42,7 +42,7 @@ impl Text {
         })
     }
 
-    pub(super) fn encode<'a>(&self, content: &'a str) -> Result<Cow<'a, [u8]>, Problem> {
+    pub(crate) fn encode<'a>(&self, content: &'a str) -> Result<Cow<'a, [u8]>, Problem> {
         if !self.is_reversible {
             return Err(Problem::Unwritable(format!(
                 "the document cannot be written in {} without changing it; save it as UTF-8",
