@@ -8,6 +8,7 @@ use mtqe_markup::{Markup, Prose, Syntax};
 use mtqe_numbers::Mismatch;
 
 use crate::address::{self, Address};
+use crate::words::{self, Word};
 
 pub(crate) struct Context<'a> {
     pub(crate) pair: LanguagePair,
@@ -18,6 +19,8 @@ pub(crate) struct Context<'a> {
     pub(crate) prose: Segment<Prose<'a>>,
     /// The addresses and product codes in the prose, in order.
     pub(crate) addresses: Segment<Vec<Address>>,
+    /// The words of the prose that are outside addresses, in order.
+    pub(crate) words: Segment<Vec<Word>>,
     pub(crate) max_length: Option<MaxLength>,
     /// The faults of numbers and units, found by the first of the two rules to run.
     pub(crate) mismatches: OnceCell<Vec<Mismatch>>,
@@ -33,12 +36,14 @@ impl<'a> Context<'a> {
         doubt_amounts(pair, &mut markup);
         let prose = markup.map(Prose::from);
         let addresses = prose.map(|prose| address::find(prose.as_str()));
+        let words = words::of_segment(&prose, &addresses);
         Self {
             pair,
             text,
             markup,
             prose,
             addresses,
+            words,
             max_length,
             mismatches: OnceCell::new(),
         }

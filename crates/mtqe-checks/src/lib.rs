@@ -7,6 +7,8 @@ mod context;
 mod difference;
 mod rule;
 mod rules;
+mod vocabulary;
+mod words;
 
 pub use check::{Check, UnknownCheck};
 pub use checker::Checker;

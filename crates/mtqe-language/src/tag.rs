@@ -48,7 +48,8 @@ impl Language {
 
     fn new(code: subtags::Language, given_script: Option<Script>, region: Option<Region>) -> Self {
         let mut full = (code, given_script, region).into();
-        LocaleExpander::new_common().maximize(&mut full);
+        // The common data lacks many languages, Norwegian Bokmål among them.
+        LocaleExpander::new_extended().maximize(&mut full);
         Self {
             code,
             given_script,
@@ -114,6 +115,13 @@ impl From<Language> for String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_bare_code_has_its_usual_script() {
+        for (given, expected) in [("nb", Some("Latn")), ("dv", Some("Thaa")), ("xx", None)] {
+            assert_eq!(given.parse::<Language>().unwrap().script(), expected);
+        }
+    }
 
     #[test]
     fn tags_come_to_one_form() {

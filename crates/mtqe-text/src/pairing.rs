@@ -26,10 +26,29 @@ const BAND: usize = 128;
 /// where a sentence was left out or added. The groups are in order and cover every sentence.
 pub fn pair_sentences(source: &[f32], mt: &[f32]) -> Vec<Segment<Range<usize>>> {
     let (source_ends, mt_ends) = (running_sums(source), running_sums(mt));
+    let length = |ends: &[f32], range: Range<usize>| ends[range.end] - ends[range.start];
+    pair_sentences_by(Segment::new(source.len(), mt.len()), &GROUPS, |group| {
+        mismatch(
+            length(&source_ends, group.source),
+            length(&mt_ends, group.mt),
+        )
+    })
+}
+
+/// As [`pair_sentences`], for so many sentences on each side and with the caller's costs.
+///
+/// `shapes` lists how many source and translated sentences may go together, and the cost of that.
+/// It must have one with none, both ways round. `misfit` adds the cost of a particular group.
+pub fn pair_sentences_by(
+    counts: Segment<usize>,
+    shapes: &[(usize, usize, f32)],
+    misfit: impl Fn(Segment<Range<usize>>) -> f32,
+) -> Vec<Segment<Range<usize>>> {
+    let reach = shapes.iter().map(|shape| shape.0).max().unwrap_or_default();
     // Row i, column j: the cheapest grouping of the first i source and j translated sentences.
-    let mut rows: Vec<Row> = Vec::with_capacity(source.len() + 1);
-    for i in 0..=source.len() {
-        let columns = band(i, source.len(), mt.len());
+    let mut rows: Vec<Row> = Vec::with_capacity(counts.source + 1);
+    for i in 0..=counts.source {
+        let columns = band(i, counts.source, counts.mt);
         rows.push(Row {
             first: columns.start,
             costs: Vec::with_capacity(columns.len()),
@@ -37,15 +56,14 @@ pub fn pair_sentences(source: &[f32], mt: &[f32]) -> Vec<Segment<Range<usize>>> 
         });
         for j in columns {
             let (mut best, mut last_group) = (if i + j == 0 { 0.0 } else { f32::INFINITY }, None);
-            for (group, &(sources, mts, prior)) in (0..).zip(&GROUPS) {
+            for (group, &(sources, mts, prior)) in (0..).zip(shapes) {
                 if sources > i || mts > j {
                     continue;
                 }
                 let Some(before) = rows[i - sources].cost(j - mts) else {
                     continue;
                 };
-                let a = source_ends[i] - source_ends[i - sources];
-                let cost = before + prior + mismatch(a, mt_ends[j] - mt_ends[j - mts]);
+                let cost = before + prior + misfit(Segment::new(i - sources..i, j - mts..j));
                 if cost < best || last_group.is_none() {
                     (best, last_group) = (cost, Some(group));
                 }
@@ -53,16 +71,16 @@ pub fn pair_sentences(source: &[f32], mt: &[f32]) -> Vec<Segment<Range<usize>>> 
             rows[i].costs.push(best);
             rows[i].last_groups.push(last_group);
         }
-        // A group reaches two sentences back at most.
-        if let Some(spent) = i.checked_sub(2) {
+        // No later group reaches this far back.
+        if let Some(spent) = i.checked_sub(reach) {
             rows[spent].costs = Vec::new();
         }
     }
 
     let mut groups = Vec::new();
-    let (mut i, mut j) = (source.len(), mt.len());
+    let (mut i, mut j) = (counts.source, counts.mt);
     while let Some(group) = rows[i].last_groups[j - rows[i].first] {
-        let (sources, mts, _) = GROUPS[usize::from(group)];
+        let (sources, mts, _) = shapes[usize::from(group)];
         groups.push(Segment::new(i - sources..i, j - mts..j));
         (i, j) = (i - sources, j - mts);
     }

@@ -36,8 +36,28 @@ pub fn is_number(token: &str) -> bool {
 
 /// Whether `token` can end a sentence.
 pub(crate) fn is_terminator(token: &str) -> bool {
-    let ends = |c| "….!?。｡։\u{61F}\u{6D4}।॥။።។".contains(narrow(c));
-    !token.is_empty() && token.chars().all(ends)
+    !token.is_empty() && token.chars().all(ends_sentence)
+}
+
+/// Whether `c` is a full stop, a question mark, an exclamation mark or an ellipsis, in any script.
+#[inline]
+pub fn ends_sentence(c: char) -> bool {
+    matches!(
+        narrow(c),
+        '.' | '!'
+            | '?'
+            | '…'
+            | '。'
+            | '｡'
+            | '։'
+            | '\u{61F}'
+            | '\u{6D4}'
+            | '।'
+            | '॥'
+            | '။'
+            | '።'
+            | '។'
+    )
 }
 
 /// Whether `token` holds a letter or a digit.
