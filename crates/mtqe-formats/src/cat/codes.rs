@@ -132,13 +132,15 @@ fn number<'a>(sources: &mut [Group<'a>], targets: &mut [Group<'a>]) {
     }
 }
 
-/// Gives `target` the form of `source`. It keeps only native code of its own that both can show.
+/// Gives `target` the form of `source`. Other native code shows as itself, or else in the id.
 fn unite<'a>(source: &mut Group<'a>, target: &mut Group<'a>) {
     (source.is_matched, target.is_matched) = (true, true);
     source.form.is_element &= target.form.is_element;
     let own = std::mem::replace(&mut target.form, source.form.clone());
     if own.shows_native() && source.form.shows_native() {
         (target.form.start, target.form.end) = (own.start, own.end);
+    } else if own.start.differs_from(source.form.start) {
+        target.form.id += "-changed";
     }
 }
 

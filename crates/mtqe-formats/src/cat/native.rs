@@ -121,6 +121,13 @@ impl Native {
         }
     }
 
+    /// Whether both are known and differ, with no attribute in which a translation could differ.
+    pub(super) fn differs_from(&self, other: &Self) -> bool {
+        let is_fixed =
+            |code: &str| !code.is_empty() && !code.contains("alt=") && !code.contains("title=");
+        self.identity != other.identity && is_fixed(&self.identity) && is_fixed(&other.identity)
+    }
+
     /// The name of a tag, or all of any other code.
     pub(super) fn name(&self) -> &str {
         tag_name(&self.identity).unwrap_or(&self.identity)

@@ -80,7 +80,13 @@ impl Segment {
         let [mut source, mut mt] = codes::write(found.source, found.target);
         if inline.has_text_tags {
             // Phrase marks where two segments were joined, in the source alone.
-            [source, mt] = [source, mt].map(|text| text.replace(" {j}", " ").replace("{j}", " "));
+            let unjoin = |text: String| {
+                text.split("{j}")
+                    .map(str::trim)
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            };
+            [source, mt] = [source, mt].map(unjoin);
         }
         let row = Row {
             id: Cell::Text(found.id),

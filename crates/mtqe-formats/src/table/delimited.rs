@@ -3,15 +3,14 @@
 //! `csv` splits the cells, but it takes any opening quotation mark for quoting, and text is full
 //! of them. So its reading of a row counts only if a writer could have produced that row.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 use csv_core::ReadFieldResult;
 
-use super::record::{HEADER_SEARCH_ROWS, IsHeader, Record};
+use super::dialect::{choose_separator, quotes_all};
+use super::record::{IsHeader, Record};
 use crate::{Cell, Error, Lines, Problem, limits};
 
-/// In the order of preference: text holds commas more often than semicolons or tabs.
-const SEPARATORS: [u8; 4] = *b"\t;,|";
 /// How many lines decide the dialect.
 const LOOKAHEAD_LINES: usize = 1000;
 /// In TSV, Excel quotes each cell that holds its list separator, which is one of these.
@@ -56,21 +55,7 @@ impl Delimited {
             ahead.push(line);
         }
         let (separator, width) = choose_separator(&ahead[..ahead.len().min(200)], is_header);
-        // Marks in a first row of data may be a quotation. Those in a header, or in every row, are not.
-        let rows = || {
-            ahead
-                .iter()
-                .filter(|line| width == 1 || line.contains(char::from(separator)))
-        };
-        let is_quoted_header = |line: &String| {
-            let cells = line.split(char::from(separator));
-            let names: Vec<_> = cells
-                .map(|cell| cell.trim_matches('"').to_owned())
-                .collect();
-            line.starts_with('"') && is_header(&names)
-        };
-        let quotes_all = rows().take(HEADER_SEARCH_ROWS).any(is_quoted_header)
-            || rows().count() > 1 && rows().all(|line| line.starts_with('"'));
+        let quotes_all = quotes_all(&ahead, separator.into(), is_header);
         let mut rows = Self {
             lines,
             parser: csv_core::ReaderBuilder::new()
@@ -245,44 +230,4 @@ impl Delimited {
         }
         Ok(index < self.ahead.len())
     }
-}
-
-/// The separator that shows a header, or else gives the most rows one width; and that width.
-fn choose_separator(sample: &[String], is_header: IsHeader) -> (u8, usize) {
-    let sample = sample.join("\n");
-    let mut best = (0.5, b'\t', 1);
-    for separator in SEPARATORS {
-        for quoting in [true, false] {
-            let rows: Vec<Vec<String>> = csv::ReaderBuilder::new()
-                .delimiter(separator)
-                .quoting(quoting)
-                .has_headers(false)
-                .flexible(true)
-                .from_reader(sample.as_bytes())
-                .records()
-                .flatten()
-                .map(|row| row.iter().map(|cell| cell.trim().to_owned()).collect())
-                .collect();
-            let mut first = rows.iter().take(HEADER_SEARCH_ROWS);
-            if let Some(header) = first.find(|row| row.len() > 1 && is_header(row)) {
-                return (separator, header.len());
-            }
-            // One column of numbers with decimal commas, under a name, is not two columns.
-            let is_number = |row: &Vec<String>| crate::parse_number(&row.join(",")).is_some();
-            if rows.first().is_some_and(|row| row.len() == 1) && rows[1..].iter().all(is_number) {
-                continue;
-            }
-            let mut counts = BTreeMap::new();
-            for row in rows.iter().filter(|row| row.len() > 1) {
-                *counts.entry(row.len()).or_insert(0) += 1;
-            }
-            for (width, count) in counts {
-                let share = f64::from(count) / rows.len() as f64;
-                if share > best.0 || best.2 == 1 && separator == b'\t' {
-                    best = (share, separator, width);
-                }
-            }
-        }
-    }
-    (best.1, best.2)
 }

@@ -2,6 +2,7 @@
 
 mod content;
 mod delimited;
+mod dialect;
 mod jsonl;
 mod record;
 mod records;

@@ -110,10 +110,12 @@ fn files_that_are_refused() {
 fn breaks_and_blocks_keep_words_apart() {
     let rows = rows("reading/raw-html.xlf", &en_de()).unwrap();
     let prose = |row: &Row| {
-        mtqe_markup::Prose::of(&row.source)
+        let prose = mtqe_markup::Prose::of(&row.source);
+        prose
             .as_str()
-            .trim()
-            .to_owned()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     };
     let found: Vec<_> = rows.iter().map(prose).collect();
     assert_eq!(found, ["Red apples Green pears", "Thank you See you soon"]);

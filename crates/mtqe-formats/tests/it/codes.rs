@@ -10,7 +10,7 @@ const XLIFF1: Wrap =
 const XLIFF2: Wrap = |source, target| {
     xliff2(&format!(
         "<unit><originalData><data id='b'>&lt;b></data><data id='e'>&lt;/b></data></originalData>\
-         <segment><source>{source}</source><target>{target}</target></segment></unit>"
+         <segment state='translated'><source>{source}</source><target>{target}</target></segment></unit>"
     ))
 };
 const TMX: Wrap = |source, target| {
@@ -132,6 +132,7 @@ fn every_dialect_has_one_notation() {
 
 #[test]
 fn a_code_has_one_id_on_both_sides() {
+    let link = |to: &str| format!("a<ph id='1'>&lt;img src='{}'></ph>", to.repeat(30));
     let bold = "<bpt id='5'>&lt;cf b&gt;</bpt>a<ept id='5'>&lt;/cf&gt;</ept>";
     check(&[
         (
@@ -165,6 +166,12 @@ fn a_code_has_one_id_on_both_sides() {
             "<g id='1'>a</g>|<g id='1'>b</g> c d",
         ),
         // What is changed or doubled stays so.
+        (
+            XLIFF1,
+            &link("one"),
+            &link("two"),
+            "a<x id='1'/>|a<x id='1-changed'/>",
+        ),
         (
             TMX,
             "a<ph>{0}</ph>",

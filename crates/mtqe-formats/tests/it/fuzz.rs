@@ -38,6 +38,11 @@ const PIECES: &[&str] = &[
     "<tuv xml:lang='de'/>",
     "<prop type='x-mtqe'/>",
     "<trans-unit/>",
+    "<ex id='1'/>",
+    "<bpt i='1'>&lt;p></bpt>",
+    "<ph id='2' copyOf='1'/>",
+    "<mrk mtype='seg'>a</mrk>",
+    "<ignorable><target>a</target></ignorable>",
 ];
 
 fn seeds() -> Vec<Vec<u8>> {

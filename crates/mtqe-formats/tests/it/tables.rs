@@ -326,6 +326,7 @@ fn any_file_reads_as_lines_or_as_a_table() {
         ["x", "2:0,5", "3:1,5", "4:2,5"]
     );
     assert_eq!(table("\"x\"\n\"0,5\"\n"), ["x", "2:0,5"]);
+    assert_eq!(table("\"x\"\t\"y\"\n1\t\"a\"\n"), ["x|y", "2:1|a"]);
     assert_eq!(table(",x\n0,5\n"), ["column 1|x", "2:0|5"]);
 }
 
