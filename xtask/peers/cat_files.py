@@ -11,6 +11,7 @@ from exchange import Request, serve
 
 PARSER = etree.XMLParser(resolve_entities=False, load_dtd=False, no_network=True)
 CODES = "ancestor::*[contains(' bpt ept ph it ut ', concat(' ', local-name(), ' '))]"
+INLINE = {"g", "x", "bx", "ex", "bpt", "ept", "ph", "it", "ut", "hi", "pc", "sc", "ec"}
 NOTE = r'<note from="mtqe".*?</note>|<note category="mtqe".*?</note>|<prop type="x-mtqe".*?</prop>'
 
 
@@ -47,6 +48,16 @@ def letters(element: Any) -> str:
     return "".join("".join(texts).split())
 
 
+def codes(side: Any) -> list[tuple[str, str]]:
+    """Each code's kind and native content. Ids are left out, since tools renumber them."""
+    found = []
+    for code in side.xpath(f".//*[not({CODES})]"):
+        if (name := etree.QName(code).localname) in INLINE:
+            native = [] if name in ("g", "hi", "pc") else code.xpath("text()")
+            found.append((name, "".join(native)))
+    return sorted(found)
+
+
 def sides(root: Any, languages: list[str]) -> Iterator[list[Any]]:
     for unit in root.iter("{*}trans-unit", "{*}segment"):
         marks = unit.findall("{*}seg-source//{*}mrk[@mtype='seg']")
@@ -63,7 +74,7 @@ def inspect(schemas: dict[str, Any], file: Request) -> dict[str, Any]:
     before, after = (etree.fromstring(data, PARSER) for data in (original, scored))
     encoding = "utf-16-le" if original.startswith(b"\xff\xfe") else "latin-1"
     stripped, notes = re.subn(NOTE, "", scored.decode(encoding))
-    pairs = ([letters(side) for side in pair] for pair in sides(before, file["languages"]))
+    pairs = [pair for pair in sides(before, file["languages"]) if all(map(letters, pair))]
     errors = schema_errors(schemas, before)
     same_errors = schema_errors(schemas, after) == errors
 
@@ -72,7 +83,8 @@ def inspect(schemas: dict[str, Any], file: Request) -> dict[str, Any]:
     if note is not None:
         next(sides(after, file["languages"]))[0].append(note)
     return {
-        "segments": [pair for pair in pairs if all(pair)],
+        "segments": [[letters(side) for side in pair] for pair in pairs],
+        "intact": [codes(source) == codes(target) for source, target in pairs],
         "notes": notes,
         "keeps_bytes": stripped.replace("<notes></notes>", "").encode(encoding) == original,
         "same_errors": same_errors,

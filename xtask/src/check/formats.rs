@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::io::Cursor;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use mtqe_formats::{Document, Input, Languages, Row, Score, Skip, Verdict};
+use mtqe_markup::{Code, Markup};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -24,6 +26,8 @@ struct Listed {
 struct Seen {
     /// Each source and target, without white space.
     segments: Vec<[String; 2]>,
+    /// Whether each has the same kinds of code, with the same native content, on both sides.
+    intact: Vec<bool>,
     notes: usize,
     keeps_bytes: bool,
     same_errors: bool,
@@ -38,7 +42,7 @@ struct Trip {
 
 type Claim = fn(&Trip, &Seen) -> bool;
 
-const CLAIMS: [(&str, Claim); 8] = [
+const CLAIMS: [(&str, Claim); 9] = [
     ("the listed number of segments", |trip, _| {
         trip.bilingual().count() == trip.listed.segments
     }),
@@ -49,12 +53,20 @@ const CLAIMS: [(&str, Claim); 8] = [
         barred.count() == trip.listed.not_to_translate()
     }),
     ("the text that lxml finds", |trip, seen| {
-        let letters = |text: &String| text.split_whitespace().collect::<String>();
         let ours = trip
             .bilingual()
-            .map(|row| [&row.source, &row.mt].map(letters));
+            .map(|row| [&row.source, &row.mt].map(|text| letters(text)));
         ours.eq(seen.segments.iter().cloned())
     }),
+    (
+        "equal codes where lxml finds a translation intact, and only there",
+        |trip, seen| {
+            let is_intact = |row: &Row| written_codes(&row.source) == written_codes(&row.mt);
+            trip.bilingual()
+                .map(is_intact)
+                .eq(seen.intact.iter().copied())
+        },
+    ),
     ("one note for each scored segment", |trip, seen| {
         seen.notes == trip.rows.iter().filter(|row| row.skip.is_none()).count()
     }),
@@ -97,6 +109,16 @@ pub fn run(checks: &mut Checks) -> Result<()> {
         "no reply for some files"
     );
 
+    let coded = trips
+        .iter()
+        .flat_map(Trip::bilingual)
+        .filter(|row| !written_codes(&row.source).is_empty());
+    let coded = coded.count();
+    checks.holds(
+        "some real segments have codes",
+        coded > 0,
+        format!("{coded} segments"),
+    );
     for (claim, holds) in CLAIMS {
         let failed = trips
             .iter()
@@ -133,7 +155,7 @@ impl Trip {
     fn bilingual(&self) -> impl Iterator<Item = &Row> {
         self.rows
             .iter()
-            .filter(|row| !row.source.is_empty() && !row.mt.is_empty())
+            .filter(|row| !letters(&row.source).is_empty() && !letters(&row.mt).is_empty())
     }
 }
 
@@ -149,6 +171,34 @@ impl Listed {
         // Here an `sm translate="yes"` frees the second segment of a barred unit.
         listed.saturating_sub(usize::from(self.file == "x20-translate-no.xlf"))
     }
+}
+
+/// The codes that the reader wrote, and not those that a text holds as characters.
+fn codes(text: &str) -> Vec<Range<usize>> {
+    let markup = Markup::of(text);
+    let is_ours =
+        |code: &&Code| matches!(code.name, "g" | "x" | "bx" | "ex" | "ph" | "bpt" | "ept");
+    markup
+        .codes()
+        .iter()
+        .filter(is_ours)
+        .map(|code| code.range.clone())
+        .collect()
+}
+
+fn written_codes(text: &str) -> Vec<&str> {
+    let mut codes: Vec<_> = codes(text).into_iter().map(|code| &text[code]).collect();
+    codes.sort_unstable();
+    codes
+}
+
+/// The text without its codes and white space.
+fn letters(text: &str) -> String {
+    let mut text = text.to_owned();
+    for code in codes(&text).into_iter().rev() {
+        text.replace_range(code, "");
+    }
+    text.split_whitespace().collect()
 }
 
 fn write(document: &Document, hter: f64) -> Result<Vec<u8>> {
