@@ -90,8 +90,42 @@ fn ter(
     } else {
         ""
     };
-    checks.agree(&format!("{case}TER on {name}"), &ours, &theirs, TOLERANCE);
+    let (mut agreed, mut expected, mut above) = (Vec::new(), Vec::new(), 0);
+    for ((segment, &ours), &theirs) in segments.iter().zip(&ours).zip(&theirs) {
+        let bound = word_error_rate(segment, case_sensitive) + TOLERANCE;
+        above += usize::from(ours > bound);
+        // Above it, sacrebleu's beam has missed the cheapest path.
+        if theirs <= bound {
+            agreed.push(ours);
+            expected.push(theirs);
+        }
+    }
+    let what = format!("{case}TER on {name}");
+    checks.agree(&what, &agreed, &expected, TOLERANCE);
+    let claim = format!("{what} is never above the word edit distance");
+    let missed = ours.len() - agreed.len();
+    let evidence = format!("{above} are, and {missed} of sacrebleu's");
+    checks.holds(&claim, above == 0 && ours.len() == theirs.len(), evidence);
     Ok(stats)
+}
+
+/// The score of the plain word edit distance, from an implementation that shares nothing with ours.
+fn word_error_rate((hypothesis, references): &Segment, case_sensitive: bool) -> f64 {
+    let tokens = |text: &String| -> Vec<String> {
+        let fold = |word: &str| match case_sensitive {
+            true => word.to_owned(),
+            false => word.to_lowercase(),
+        };
+        text.split_whitespace().map(fold).collect()
+    };
+    let hypothesis = tokens(hypothesis);
+    let references: Vec<_> = references.iter().map(tokens).collect();
+    let distance = |reference: &Vec<String>| strsim::generic_levenshtein(&hypothesis, reference);
+    let stats = TerStats {
+        edits: references.iter().map(distance).min().unwrap_or(0),
+        reference_length: references.concat().len() as f64 / references.len() as f64,
+    };
+    stats.score()
 }
 
 /// Each segment's score and the corpus's, in every setting.

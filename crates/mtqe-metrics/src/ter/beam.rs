@@ -1,4 +1,4 @@
-//! Edit distance within sacrebleu's beam around the diagonal, for segments of any length.
+//! Edit distance within a beam, for segments of any length.
 
 use std::ops::Range;
 
@@ -38,26 +38,43 @@ struct Row {
 }
 
 impl<'a> BeamTable<'a> {
-    pub(super) fn new(hypothesis_length: usize, reference: &'a [Id]) -> Self {
+    /// sacrebleu's beam.
+    pub(super) fn around_diagonal(hypothesis_length: usize, reference: &'a [Id]) -> Self {
         let slope = reference.len() as f64 / hypothesis_length.max(1) as f64;
         // A steep diagonal needs wider rows, or they would not touch.
         let half_width = match slope / 2.0 {
             half if half > HALF_WIDTH as f64 => (half + HALF_WIDTH as f64).ceil() as usize,
             _ => HALF_WIDTH,
         };
-        let mut cells = 0;
-        let row = |index: usize| {
+        let columns = |index: usize| {
             let diagonal = (index as f64 * slope) as usize;
             let mut end = reference.len() + 1;
             if index != 0 && index != hypothesis_length {
                 end = end.min(diagonal + half_width);
             }
-            let columns = diagonal.saturating_sub(half_width)..end;
+            diagonal.saturating_sub(half_width)..end
+        };
+        Self::new((0..=hypothesis_length).map(columns), reference)
+    }
+
+    /// A beam that holds every path through the column that `path` gives for each row.
+    pub(super) fn around_path(path: &[usize], reference: &'a [Id]) -> Self {
+        let columns = |index: usize| {
+            let above = index.checked_sub(1).map_or(0, |above| path[above]);
+            let below = path.get(index + 1).copied().unwrap_or(reference.len());
+            above.saturating_sub(HALF_WIDTH)..(below + HALF_WIDTH).min(reference.len() + 1)
+        };
+        Self::new((0..path.len()).map(columns), reference)
+    }
+
+    fn new(columns: impl Iterator<Item = Range<usize>>, reference: &'a [Id]) -> Self {
+        let mut cells = 0;
+        let row = |columns: Range<usize>| {
             let offset = cells;
             cells += columns.len();
             Row { columns, offset }
         };
-        let rows = (0..=hypothesis_length).map(row).collect();
+        let rows = columns.map(row).collect();
         Self {
             reference,
             rows,

@@ -3,6 +3,7 @@
 mod alignment;
 mod beam;
 mod bits;
+mod guide;
 mod search;
 mod table;
 
@@ -60,7 +61,8 @@ impl Ter {
         }
     }
 
-    /// Finds the edits that turn `hypothesis` into `reference`.
+    /// Finds the edits that turn `hypothesis` into `reference`. They are never more than the plain
+    /// word edit distance.
     pub fn align(
         &self,
         hypothesis: &[impl AsRef<str>],

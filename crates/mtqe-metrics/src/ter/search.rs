@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::alignment::{Edit, EditAlignment, TokenEdit};
 use super::beam::{BeamTable, holds_all_paths};
 use super::bits::BitTable;
+use super::guide;
 use super::table::{Path, Table};
 use crate::intern::Id;
 
@@ -21,9 +22,20 @@ pub(super) fn align(hypothesis: Vec<Id>, reference: &[Id], shifts: bool) -> Edit
             return Search::new(table, distance, hypothesis, reference).run(shifts);
         }
     }
-    let mut table = BeamTable::new(hypothesis.len(), reference);
-    let distance = table.fill(&hypothesis);
-    Search::new(table, distance, hypothesis, reference).run(shifts)
+    let search = |mut table: BeamTable| {
+        let distance = table.fill(&hypothesis);
+        let edits = Search::new(table, distance, hypothesis.clone(), reference).run(shifts);
+        (edits, distance)
+    };
+    let (edits, in_beam) = search(BeamTable::around_diagonal(hypothesis.len(), reference));
+    if holds_all_paths(hypothesis.len(), reference.len(), in_beam)
+        || edits.stats().edits <= guide::distance(&hypothesis, reference) as usize
+    {
+        return edits;
+    }
+    // The cheapest path leaves the diagonal's beam, as when a sentence is added to one side.
+    let path = guide::cheapest_path(&hypothesis, reference);
+    search(BeamTable::around_path(&path, reference)).0
 }
 
 struct Search<'a, T> {
@@ -188,7 +200,7 @@ mod tests {
 
     /// Blocks that only one side has push the cheapest path up to the beam's edge, and past it.
     #[test]
-    fn the_bit_table_is_used_only_where_it_equals_the_beam() {
+    fn the_result_is_the_beams_unless_that_is_above_the_edit_distance() {
         let mut beam_mattered = false;
         for (before, after, shared) in (20..30).flat_map(|before| {
             (0..30).flat_map(move |after| [3, 34].map(|shared| (before, after, shared)))
@@ -197,11 +209,14 @@ mod tests {
             let mut hypothesis = reference[before as usize..].to_vec();
             hypothesis.swap(0, 2);
             hypothesis.extend((0..after).map(|_| 0));
-            let mut beam = BeamTable::new(hypothesis.len(), &reference);
+            let mut beam = BeamTable::around_diagonal(hypothesis.len(), &reference);
             let distance = beam.fill(&hypothesis);
-            beam_mattered |= BitTable::new(&reference).unwrap().fill(&hypothesis) < distance;
+            let exact = BitTable::new(&reference).unwrap().fill(&hypothesis) as usize;
             let expected = Search::new(beam, distance, hypothesis.clone(), &reference).run(true);
-            assert_eq!(align(hypothesis, &reference, true), expected);
+            let found = align(hypothesis, &reference, true);
+            assert!(found.stats().edits <= exact);
+            beam_mattered |= expected.stats().edits > exact;
+            assert!(found == expected || expected.stats().edits > exact);
         }
         assert!(beam_mattered);
     }

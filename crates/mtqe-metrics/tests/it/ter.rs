@@ -80,6 +80,39 @@ fn long_segments_shift() {
     assert_eq!(Ter::default().stats(&["x", "y"], &reference).edits, 3000);
 }
 
+#[test]
+fn added_sentences_cost_only_their_words() {
+    let mt = include_str!("../../../../fixtures/cases/training/long.mt");
+    let post_edit = include_str!("../../../../fixtures/cases/training/long.pe");
+    let [mt, post_edit] = [split(mt), split(post_edit)];
+    let edits = Ter::default().align(&mt, &post_edit);
+    assert!(edits.tokens.iter().all(|token| token.edit == Edit::Kept));
+    assert_eq!(edits.stats().edits, post_edit.len() - mt.len());
+}
+
+#[test]
+fn a_shift_is_found_far_from_the_diagonal_of_the_longest_segment() {
+    let reference: Vec<_> = (0..20_000).map(|i| i.to_string()).collect();
+    let mut hypothesis = reference.clone();
+    hypothesis[100..130].rotate_left(4);
+    hypothesis.drain(5000..8000);
+    let edits = Ter::default().align(&hypothesis, &reference);
+    assert_eq!((edits.shifts, edits.stats().edits), (1, 3001));
+}
+
+/// Two texts of blocks, each of which is on one side or on both.
+fn lopsided() -> impl Strategy<Value = (String, String)> {
+    let block = (0..3, prop::collection::vec(0..40u8, 0..100));
+    prop::collection::vec(block, 0..7).prop_map(|blocks| {
+        let without = |absent| {
+            let kept = blocks.iter().filter(|(side, _)| *side != absent);
+            let words = kept.flat_map(|(_, words)| words);
+            words.map(|word| format!("{word} ")).collect()
+        };
+        (without(0), without(1))
+    })
+}
+
 fn levenshtein(hypothesis: &[&str], reference: &[&str]) -> usize {
     let mut above: Vec<usize> = (0..=reference.len()).collect();
     for token in hypothesis {
@@ -98,10 +131,15 @@ proptest! {
     #[test]
     fn without_shifts_it_is_the_edit_distance(hypothesis in tokens(), reference in tokens()) {
         let edits = NO_SHIFTS.stats(&hypothesis, &reference).edits;
+        prop_assert_eq!(edits, levenshtein(&hypothesis, &reference));
+    }
+
+    #[test]
+    fn a_lopsided_pair_is_never_above_its_edit_distance((hypothesis, reference) in lopsided()) {
+        let [hypothesis, reference] = [split(&hypothesis), split(&reference)];
         let exact = levenshtein(&hypothesis, &reference);
-        // The beam can miss the cheapest path only between very different lengths.
-        let is_alike = hypothesis.len().abs_diff(reference.len()) < 20;
-        prop_assert!(edits == exact || (edits > exact && !is_alike));
+        prop_assert_eq!(NO_SHIFTS.stats(&hypothesis, &reference).edits, exact);
+        prop_assert!(Ter::default().stats(&hypothesis, &reference).edits <= exact);
     }
 
     #[test]
