@@ -9,6 +9,8 @@ use crate::bitext::Bitext;
 use crate::grid::{Grid, Shape, Word};
 use crate::hash::{hash_pair, hash_words};
 use crate::links::Link;
+use crate::partner::Partner;
+use crate::private::{self, SentencePair};
 use crate::symmetrize::grow_diag_final_and;
 use crate::train::{IDENTICAL_COUNT, estimate};
 
@@ -43,17 +45,6 @@ pub struct WordAlignment {
     pub for_source: Vec<Partner>,
 }
 
-/// A word's best partner in the other sentence.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Partner {
-    /// Its position, or `None` if the word more likely has no partner.
-    pub position: Option<usize>,
-    /// The probability of this choice among those that the sentence offers.
-    pub posterior: f32,
-    /// The probability that the partner translates as the word, in any sentence; 0 without one.
-    pub probability: f32,
-}
-
 impl WordAlignment {
     /// Both directions joined by grow-diag-final-and, ascending.
     pub fn links(&self) -> Vec<Link> {
@@ -80,7 +71,19 @@ impl Aligner {
         pairs: impl IntoIterator<Item = (impl AsRef<[u64]>, impl AsRef<[u64]>)>,
         progress: &dyn Progress,
     ) -> Result<Self, Cancelled> {
-        let bitext = Bitext::new(pairs);
+        Self::of_bitext(Bitext::new(pairs), progress)
+    }
+
+    /// Like [`train`](Self::train), but learns nothing of a word, or of a pair of words, from
+    /// private rows unless three different ones have it.
+    pub fn train_private(
+        pairs: &[SentencePair],
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
+        Self::of_bitext(private::bitext(pairs), progress)
+    }
+
+    fn of_bitext(bitext: Bitext, progress: &dyn Progress) -> Result<Self, Cancelled> {
         let estimates = estimate(&bitext, progress)?;
         let counts = bitext.pairs.iter().zip(estimates.counts);
         let kept = counts.filter(|&(_, count)| count >= MIN_COUNT);
@@ -163,21 +166,6 @@ impl Aligner {
             .get(&pair_key(source, target))
             .copied()
             .unwrap_or(unseen)
-    }
-}
-
-impl Partner {
-    fn null(posterior: f32) -> Self {
-        Self {
-            posterior,
-            ..Self::default()
-        }
-    }
-
-    fn consider(&mut self, position: usize, posterior: f32) {
-        if posterior > self.posterior {
-            (self.position, self.posterior) = (Some(position), posterior);
-        }
     }
 }
 

@@ -4,6 +4,9 @@ use foldhash::HashMap;
 
 use crate::grid::Shape;
 
+/// A cell whose word pair is not learnt from.
+pub(crate) const WITHHELD: u32 = u32::MAX;
+
 /// Words and word pairs are numbered in order of first occurrence, which keeps training
 /// repeatable whatever the hash maps' seeds.
 #[derive(Default)]
@@ -27,7 +30,7 @@ pub(crate) struct Sentence {
     pub(crate) source: Vec<u32>,
     pub(crate) target: Vec<u32>,
     pub(crate) shape: Shape,
-    /// The word pair in each cell of `shape`.
+    /// The word pair in each cell of `shape`, or [`WITHHELD`].
     pub(crate) cells: Vec<u32>,
 }
 
@@ -69,6 +72,17 @@ impl Bitext {
 }
 
 impl Side {
+    /// Numbers the words in the order of their hashes. Returns each old number's new one.
+    pub(crate) fn sort(&mut self) -> Vec<u32> {
+        let mut order: Vec<usize> = (0..self.words.len()).collect();
+        order.sort_unstable_by_key(|&old| self.words[old]);
+        self.frequencies = order.iter().map(|&old| self.frequencies[old]).collect();
+        let unsorted = self.words.clone();
+        self.words.sort_unstable();
+        self.ids = self.words.iter().copied().zip(0..).collect();
+        unsorted.iter().map(|word| self.ids[word]).collect()
+    }
+
     fn add(&mut self, words: &[u64]) -> Vec<u32> {
         let add = |&word: &u64| {
             let id = *self.ids.entry(word).or_insert_with(|| {

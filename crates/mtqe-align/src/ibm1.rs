@@ -4,8 +4,9 @@ use mtqe_core::{Cancelled, Progress, Stage};
 use mtqe_store::Stored;
 use serde::{Deserialize, Serialize};
 
-use crate::bitext::Bitext;
+use crate::bitext::{Bitext, WITHHELD};
 use crate::hash::{hash_pair, hash_word};
+use crate::private::{self, SentencePair};
 
 const ROUNDS: usize = 5;
 
@@ -49,7 +50,19 @@ impl TranslationTable {
         pairs: impl IntoIterator<Item = (impl AsRef<[u64]>, impl AsRef<[u64]>)>,
         progress: &dyn Progress,
     ) -> Result<Self, Cancelled> {
-        let bitext = Bitext::new(pairs);
+        Self::of_bitext(Bitext::new(pairs), progress)
+    }
+
+    /// Like [`train`](Self::train), but learns nothing of a word, or of a pair of words, from
+    /// private rows unless three different ones have it.
+    pub fn train_private(
+        pairs: &[SentencePair],
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
+        Self::of_bitext(private::bitext(pairs), progress)
+    }
+
+    fn of_bitext(bitext: Bitext, progress: &dyn Progress) -> Result<Self, Cancelled> {
         let probabilities = estimate(&bitext, progress)?;
         let sources = bitext.source.words.iter().zip(&bitext.source.frequencies);
         let mut rows: Vec<Row> = sources
@@ -143,8 +156,8 @@ fn estimate(bitext: &Bitext, progress: &dyn Progress) -> Result<Vec<f32>, Cancel
             let rows = sentence.cells.chunks(sentence.shape.width);
             for (cells, &word) in rows.zip(&sentence.target) {
                 let null = &mut nulls[word as usize];
-                let linked: f64 = cells
-                    .iter()
+                let cells = cells.iter().filter(|&&pair| pair != WITHHELD);
+                let linked: f64 = (cells.clone())
                     .map(|&pair| pairs[pair as usize].probability)
                     .sum();
                 let share = 1.0 / (null.probability + linked);

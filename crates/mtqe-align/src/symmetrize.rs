@@ -1,7 +1,7 @@
 //! Joins the two directions of an alignment (Koehn et al. 2005).
 
-use crate::aligner::Partner;
 use crate::links::Link;
+use crate::partner::Partner;
 
 /// The cells beside a link come before those at its corners.
 const NEIGHBOURS: [(isize, isize); 8] = [

@@ -2,7 +2,7 @@
 
 use mtqe_core::{Cancelled, Progress, Stage};
 
-use crate::bitext::{Bitext, Side};
+use crate::bitext::{Bitext, Side, WITHHELD};
 use crate::grid::{Grid, Position, Word};
 
 const ROUNDS: usize = 7;
@@ -44,15 +44,17 @@ fn improve(bitext: &Bitext, last: &Estimates) -> Estimates {
                 .target
                 .iter()
                 .map(|&word| last.targets[word as usize]),
-            sentence
-                .cells
-                .iter()
-                .map(|&pair| last.counts[pair as usize]),
+            sentence.cells.iter().map(|&pair| match pair {
+                WITHHELD => 0.0,
+                _ => last.counts[pair as usize],
+            }),
         );
         grid.for_each(sentence.shape, |index, cell| {
             // Liang et al. take the product. Its root keeps more of the one-to-many links of compounds.
             let both = (cell.for_source * cell.for_target).sqrt();
-            counts[sentence.cells[index] as usize] += f64::from(both);
+            if sentence.cells[index] != WITHHELD {
+                counts[sentence.cells[index] as usize] += f64::from(both);
+            }
         });
         sources.add_nulls(&sentence.source, &grid.sources);
         targets.add_nulls(&sentence.target, &grid.targets);

@@ -5,6 +5,7 @@ mod finding;
 mod job;
 mod prediction;
 mod progress;
+mod rows_seen;
 mod segment;
 pub mod spreadsheet;
 
@@ -13,4 +14,5 @@ pub use finding::{Finding, Severity};
 pub use job::{MaxLength, Term, Verdict};
 pub use prediction::{HeldOut, Part, Prediction, Word};
 pub use progress::{Cancelled, Progress, Silent, Stage};
+pub use rows_seen::RowsSeen;
 pub use segment::{Example, MAX_SEGMENT_CHARS, Segment, Side, TooLong};

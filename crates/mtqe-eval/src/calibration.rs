@@ -154,3 +154,39 @@ fn normalise(normalisers: &[Normaliser], values: impl Iterator<Item = f64>) -> V
 fn clip(hter: f64) -> f64 {
     hter.clamp(0.0, MAX_HTER)
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn fitted() -> Calibration {
+        let labels: Vec<f64> = (0..40).map(|row| f64::from(row * 7 % 50)).collect();
+        Calibration::fit(&[25.0; 40], &labels, &[&labels, &[0.0; 40]]).unwrap()
+    }
+
+    #[test]
+    fn a_stored_value_out_of_range_is_refused() {
+        assert_eq!(fitted().validate(), Ok(()));
+        for (place, value) in [
+            ("/normalisers", json!([])),
+            ("/normalisers/0/unit", json!(0.0)),
+            ("/normalisers/1/centre", json!(1e300)),
+            ("/normalisers/2/spread", json!(-1.0)),
+            ("/below/quantile", json!(-1.0)),
+            ("/above/scale/weights", json!([0.0])),
+            ("/above/scale/weights/1", json!(500.0)),
+        ] {
+            let mut stored: Value = serde_json::to_value(fitted()).unwrap();
+            *stored.pointer_mut(place).unwrap() = value;
+            let damaged: Calibration = serde_json::from_value(stored).unwrap();
+            assert!(damaged.validate().is_err(), "{place}");
+        }
+        for quantile in [f64::NAN, f64::INFINITY] {
+            let mut damaged = fitted();
+            damaged.above.quantile = quantile;
+            assert!(damaged.validate().is_err(), "{quantile}");
+        }
+    }
+}

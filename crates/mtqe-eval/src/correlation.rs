@@ -1,5 +1,5 @@
 use crate::error::{Error, check_pair};
-use crate::scores::mean;
+use crate::mean::mean;
 
 /// Pearson's linear correlation. It needs two rows, and both columns must vary.
 pub fn pearson(predicted: &[f64], labels: &[f64]) -> Result<f64, Error> {

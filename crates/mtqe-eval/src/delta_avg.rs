@@ -1,6 +1,6 @@
 use crate::correlation::sorted_by_value;
 use crate::error::{Error, check_pair};
-use crate::scores::mean;
+use crate::mean::mean;
 
 /// DeltaAvg of the WMT12 quality estimation task, for labels where lower is better.
 ///

@@ -7,6 +7,7 @@ mod delta_avg;
 mod error;
 mod folds;
 mod interval;
+mod mean;
 mod scale;
 mod scores;
 mod tags;

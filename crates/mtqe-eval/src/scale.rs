@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::scores::mean;
+use crate::mean::mean;
 
 /// The ridge penalty. It is worth about this many rows, so a few rows give a nearly flat scale.
 const RIDGE: f64 = 20.0;

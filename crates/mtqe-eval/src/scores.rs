@@ -1,6 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, check_pair};
+use crate::mean::mean;
 use crate::{delta_avg, pearson, spearman};
 
 /// The five sentence-level statistics, or with `T` = [`Interval`](crate::Interval) their intervals.
@@ -52,9 +53,4 @@ fn residuals(
         .iter()
         .zip(labels)
         .map(|(prediction, label)| label - prediction))
-}
-
-pub(crate) fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len();
-    values.sum::<f64>() / count as f64
 }

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::column::Feature;
-use crate::{Frequencies, count, mean};
+use crate::frequencies::Frequencies;
+use crate::tally::{count, mean};
 
 /// The two columns that the paper drops after its baseline row (section 4.2).
 pub const WEAK_BASELINE_COLUMNS: [&str; 2] =

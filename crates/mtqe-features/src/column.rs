@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{baseline, combinations, miscellaneous, pseudo_refs, syntax, web_lm};
-
 /// One feature.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Column {
@@ -70,19 +68,6 @@ impl Group {
             Self::Misc => "misc",
             Self::Combinations => "combinations",
             Self::Extra => "extra",
-        }
-    }
-
-    /// Its columns, in the order of its values.
-    pub fn columns(self) -> Vec<Column> {
-        match self {
-            Self::Baseline => self.describe(baseline::FEATURES),
-            Self::Syntax => syntax::columns(),
-            Self::WebLm => self.describe(web_lm::FEATURES),
-            Self::PseudoRefs => pseudo_refs::columns(),
-            Self::Misc => self.describe(miscellaneous::FEATURES),
-            Self::Combinations => combinations::columns(),
-            Self::Extra => Vec::new(),
         }
     }
 

@@ -35,12 +35,15 @@ pub(crate) fn columns() -> Vec<Column> {
     differences().map(|(column, _)| column).collect()
 }
 
-pub(crate) fn of(matrix: &Matrix) -> Result<Matrix, Error> {
-    let (columns, values): (Vec<_>, Vec<_>) = differences()
-        .filter_map(|(column, [a, b])| Some((column, &matrix.column(&a)? - &matrix.column(&b)?)))
-        .unzip();
-    let rows: Vec<Vec<f64>> = (0..matrix.values().nrows())
-        .map(|row| values.iter().map(|column| column[row]).collect())
-        .collect();
-    Matrix::new(columns, &rows)
+impl Matrix {
+    /// Adds each difference of section 3.2.6 whose two columns are present.
+    pub fn with_combinations(&self) -> Result<Self, Error> {
+        let (columns, values): (Vec<_>, Vec<_>) = differences()
+            .filter_map(|(column, [a, b])| Some((column, &self.column(&a)? - &self.column(&b)?)))
+            .unzip();
+        let rows: Vec<Vec<f64>> = (0..self.values().nrows())
+            .map(|row| values.iter().map(|column| column[row]).collect())
+            .collect();
+        self.join(&Self::new(columns, &rows)?)
+    }
 }

@@ -1,11 +1,12 @@
 //! How often the n-grams of a source corpus occur, for baseline features 8 to 15.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
+use mtqe_core::RowsSeen;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::mean;
+use crate::tally::mean;
 
 /// Counts of a corpus's unigrams, bigrams and trigrams, and their frequency quartiles.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -23,8 +24,33 @@ struct Order {
 impl Frequencies {
     /// Counts the n-grams of tokenised sentences.
     pub fn new(sentences: &[&[String]]) -> Self {
+        let hashes = |order| {
+            sentences
+                .iter()
+                .flat_map(move |words| words.windows(order))
+                .map(hash)
+        };
         Self {
-            orders: [1, 2, 3].map(|order| Order::new(sentences, order)),
+            orders: [1, 2, 3].map(|order| Order::new(hashes(order).collect())),
+        }
+    }
+
+    /// Like [`new`](Self::new), but counts an n-gram only if three different rows have it. Each
+    /// sentence comes with its row's number, which duplicated rows share.
+    pub fn of_private(sentences: &[(u32, &[String])]) -> Self {
+        let common = |order| {
+            let in_rows = || {
+                sentences.iter().flat_map(move |&(row, words)| {
+                    words.windows(order).map(move |ngram| (hash(ngram), row))
+                })
+            };
+            let mut seen = HashMap::<u64, RowsSeen>::new();
+            in_rows().for_each(|(ngram, row)| seen.entry(ngram).or_default().add(row));
+            let ngrams = in_rows().map(|(ngram, _)| ngram);
+            Order::new(ngrams.filter(|ngram| seen[ngram].is_common()).collect())
+        };
+        Self {
+            orders: [1, 2, 3].map(common),
         }
     }
 
@@ -47,9 +73,8 @@ impl Frequencies {
 }
 
 impl Order {
-    fn new(sentences: &[&[String]], order: usize) -> Self {
-        let ngrams = sentences.iter().flat_map(|words| words.windows(order));
-        let mut hashes: Vec<u64> = ngrams.map(hash).collect();
+    /// Takes the hash of each occurrence.
+    fn new(mut hashes: Vec<u64>) -> Self {
         hashes.sort_unstable();
         let counts: BTreeMap<u64, u32> = (hashes.chunk_by(PartialEq::eq))
             .map(|run| (run[0], run.len() as u32))

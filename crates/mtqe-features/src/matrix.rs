@@ -3,7 +3,7 @@
 use ndarray::{Array2, ArrayView1, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
 
-use crate::{Column, combinations};
+use crate::Column;
 
 /// One row for each segment and one named column for each feature. Every value is finite.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,11 +86,6 @@ impl Matrix {
         values.slice_mut(s![.., ..width]).assign(&self.values);
         values.slice_mut(s![.., width..]).assign(&other.values);
         Ok(Self { columns, values })
-    }
-
-    /// Adds each difference of section 3.2.6 whose two columns are present.
-    pub fn with_combinations(&self) -> Result<Self, Error> {
-        self.join(&combinations::of(self)?)
     }
 
     /// The columns that pass `keep`, in their order here.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use mtqe_text::{DUMMY, Rewritten, is_quote};
 
 use crate::column::Feature;
-use crate::{count, mean};
+use crate::tally::{count, mean};
 
 /// What the miscellaneous features are computed from.
 #[derive(Clone, Copy, Debug)]

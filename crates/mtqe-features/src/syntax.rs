@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use crate::column::Feature;
-use crate::{Column, Group, count, mean};
+use crate::tally::{count, mean};
+use crate::{Column, Group};
 
 /// What the syntactic features are computed from.
 #[derive(Clone, Copy, Debug)]

@@ -1,7 +1,7 @@
 //! Section 3.2.3: scores under a large language model.
 
 use crate::column::Feature;
-use crate::mean;
+use crate::tally::mean;
 
 /// The share of training word types that count as rare.
 const RARE_SHARE: f64 = 0.3;

@@ -7,9 +7,9 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{check_positive, check_rows, check_targets, check_training};
+use crate::fit::{LINFA_SEARCH_ROWS, fit, fit_split, smo_path};
 use crate::kernel::Points;
 use crate::smo::{Gram, RowCache};
-use crate::solver::{LINFA_SEARCH_ROWS, fit, fit_split, smo_path};
 use crate::svr::centre;
 use crate::{Error, Kernel, Solver, Svr, SvrParams};
 

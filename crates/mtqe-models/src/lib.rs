@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod error;
+mod fit;
 mod grid;
 mod importance;
 mod kernel;
@@ -9,6 +10,7 @@ mod scaler;
 mod selection;
 mod smo;
 mod solver;
+mod stand_ins;
 mod svr;
 
 pub use error::Error;

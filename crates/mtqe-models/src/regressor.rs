@@ -2,12 +2,13 @@ use mtqe_core::Progress;
 use mtqe_eval::{Folds, pearson};
 use mtqe_store::Stored;
 use ndarray::{Array2, ArrayView1, ArrayView2};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::error::check_targets_within;
+use crate::error::{check_targets_within, check_training};
+use crate::fit::fit_split;
 use crate::scaler::is_constant;
-use crate::solver::fit_split;
-use crate::{Error, GridReport, GridSearch, Kernel, Scaler, Svr, SvrParams};
+use crate::{Error, GridReport, GridSearch, Kernel, Scaler, Svr, SvrParams, stand_ins};
 
 const HTER_RANGE: (f64, f64) = (0.0, 100.0);
 const INDIRECT_RANGE: (f64, f64) = (0.0, 1.0);
@@ -129,6 +130,18 @@ impl Regressor {
             searches,
             out_of_fold: hter_unit.restore(out_of_fold?),
         })
+    }
+
+    /// A regressor that predicts nearly the same, and holds no row of the `features` that this one
+    /// was fitted on. Its support vectors are random mixtures of many rows.
+    pub fn without_training_rows(mut self, features: ArrayView2<f64>) -> Result<Self, Error> {
+        check_training(features, 1)?;
+        let invented = stand_ins::invent(self.scaler.transform(features)?.view());
+        (self.first.par_iter_mut()).try_for_each(|stage| {
+            stage.svr = stand_ins::imitate(&stage.svr, invented.view())?;
+            Ok::<_, Error>(())
+        })?;
+        Ok(self)
     }
 
     /// Predicts each row's HTER, from 0 to 100. No row's prediction depends on the others.

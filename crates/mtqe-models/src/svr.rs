@@ -1,13 +1,9 @@
-use linfa::DatasetBase;
-use linfa::dataset::AsSingleTargets;
-use linfa::traits::{Fit, PredictInplace};
+use linfa::traits::PredictInplace;
 use mtqe_store::Stored;
 use ndarray::{Array1, ArrayBase, ArrayView2, Axis, Data, Ix2};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{
-    check_features, check_not_negative, check_positive, check_targets, check_training,
-};
+use crate::error::{check_features, check_not_negative, check_positive};
 use crate::kernel::Points;
 use crate::{Error, Kernel, Solver};
 
@@ -16,7 +12,7 @@ const LARGEST_COEFFICIENT: f32 = 1e35;
 
 /// The settings of one epsilon-SVR, which mean what they do in scikit-learn and LIBSVM.
 ///
-/// Fit it with [`train`](Self::train), or on a linfa dataset with [`Fit`].
+/// Fit it with [`train`](Self::train), or on a linfa dataset with [`Fit`](linfa::traits::Fit).
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct SvrParams {
     /// The kernel.
@@ -52,14 +48,6 @@ impl SvrParams {
             tolerance: 1e-3,
             solver: Solver::Smo,
         }
-    }
-
-    /// Fits an SVR. The features should be standardised, as by a [`Scaler`](crate::Scaler).
-    pub fn train(&self, features: ArrayView2<f64>, targets: &[f64]) -> Result<Svr, Error> {
-        self.check()?;
-        check_training(features, 1)?;
-        check_targets(targets, features.nrows())?;
-        crate::solver::fit(self, features, targets)
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
@@ -102,6 +90,10 @@ impl Svr {
         Ok(sums.into_iter().map(|sum| sum + self.bias).collect())
     }
 
+    pub(crate) fn kernel(&self) -> Kernel {
+        self.support.kernel()
+    }
+
     /// The number of feature columns that the model takes.
     pub fn columns(&self) -> usize {
         self.centre.len()
@@ -120,19 +112,6 @@ pub(crate) fn centre(features: ArrayView2<f64>) -> Array1<f64> {
         .outer_iter()
         .fold(Array1::zeros(features.ncols()), |sums, row| sums + row);
     sums / features.nrows() as f64
-}
-
-impl<D: Data<Elem = f64>, T: AsSingleTargets<Elem = f64>> Fit<ArrayBase<D, Ix2>, T, Error>
-    for SvrParams
-{
-    type Object = Svr;
-
-    fn fit(&self, dataset: &DatasetBase<ArrayBase<D, Ix2>, T>) -> Result<Svr, Error> {
-        self.train(
-            dataset.records().view(),
-            &dataset.targets().as_single_targets().to_vec(),
-        )
-    }
 }
 
 impl<D: Data<Elem = f64>> PredictInplace<ArrayBase<D, Ix2>, Array1<f64>> for Svr {

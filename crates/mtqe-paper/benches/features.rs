@@ -23,6 +23,7 @@ fn features(criterion: &mut Criterion) {
         german: language(),
         pseudo_references: Translations::T5(ModelSource::t5_small()),
         back_translations: Translations::T5(ModelSource::flan_t5_small()),
+        hub: mtqe_paper::Hub::from_env(),
     };
     for rows in [50, 3_000] {
         let segment = |row| Segment {

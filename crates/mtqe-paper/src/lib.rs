@@ -3,6 +3,7 @@
 mod analysers;
 mod error;
 mod features;
+mod matrix;
 mod model;
 mod pipeline;
 mod preprocess;
@@ -15,6 +16,7 @@ mod stages;
 pub use error::Error;
 pub use model::PaperModel;
 pub use mtqe_core::{Cancelled, Fault, Progress, Segment, Silent, Stage};
+pub use mtqe_data::{Hub, ModelSource, Store};
 pub use pipeline::{Given, Pipeline};
 pub use regression::Fit;
 pub use resources::{Language, Resources, Translations};

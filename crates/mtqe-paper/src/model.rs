@@ -1,13 +1,13 @@
 //! The trained system, for new text.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use mtqe_core::{Progress, Segment, Side, Stage};
 use mtqe_features::Group;
 use mtqe_models::Regressor;
 use mtqe_parser::{Parse, Parser};
 use mtqe_store::Stored;
-use mtqe_translate::{ModelSource, Translator};
+use mtqe_translate::{Hub, ModelSource, T5};
 use serde::{Deserialize, Serialize};
 
 use crate::analysers::alignment::{Links, WordAligner};
@@ -21,8 +21,8 @@ use crate::{Error, Pipeline, Translations, regression};
 
 /// The whole system with its analysers, ready to score any English-German segment.
 ///
-/// Its language models and compound splitter hold words and n-grams of the training text in
-/// readable form. The T5 models are named, not held.
+/// It holds no rare text of its training rows, unless [`Settings::keep_rare`](crate::Settings) was
+/// set. The T5 models are named, not held. Threads can share it.
 #[derive(Serialize, Deserialize)]
 pub struct PaperModel {
     preprocessor: Preprocessor,
@@ -35,7 +35,7 @@ pub struct PaperModel {
     columns: Vec<String>,
     regressor: Regressor,
     #[serde(skip)]
-    translators: [OnceLock<Box<dyn Translator>>; 2],
+    translators: OnceLock<[Arc<T5>; 2]>,
 }
 
 impl PaperModel {
@@ -54,6 +54,9 @@ impl PaperModel {
             (Translations::T5(forward), Translations::T5(back)) => [forward.clone(), back.clone()],
             _ => return Err(Error::NotPortable("files of translations")),
         };
+
+        // First, so that a failed download loses no work.
+        let translators = load(&t5_models, &resources.hub, pipeline.progress)?;
 
         let mut stages = Stages::new(pipeline)?;
         let parsers = [stages.parser(Side::Source)?, stages.parser(Side::Mt)?];
@@ -75,11 +78,21 @@ impl PaperModel {
             t5_models,
             columns: regression::names(&selected),
             regressor,
-            translators: Default::default(),
+            translators: translators.into(),
         })
     }
 
-    /// Each segment's HTER, from 0 to 100. The first call loads the T5 models.
+    /// Loads the T5 models through `hub`, unless the model has them already, as it does after
+    /// training. Concurrent first calls load each once.
+    ///
+    /// Returns the identity of each one's content, in the order of [`t5_models`](Self::t5_models).
+    pub fn load_t5(&self, hub: &Hub, progress: &dyn Progress) -> Result<[&str; 2], Error> {
+        let translators = self.translators(|| hub.clone(), progress)?;
+        Ok(translators.each_ref().map(|t5| t5.content()))
+    }
+
+    /// Each segment's HTER, from 0 to 100. Without a call of [`load_t5`](Self::load_t5), the T5
+    /// models are loaded through [`Hub::from_env`].
     pub fn score(
         &self,
         segments: &[Segment<Vec<String>>],
@@ -90,6 +103,7 @@ impl PaperModel {
         }
         let job = Job {
             model: self,
+            translators: self.translators(Hub::from_env, progress)?,
             prepared: self.preprocessor.prepare(segments),
             progress,
         };
@@ -109,6 +123,29 @@ impl PaperModel {
     pub fn t5_models(&self) -> &[ModelSource; 2] {
         &self.t5_models
     }
+
+    fn translators(
+        &self,
+        hub: impl FnOnce() -> Hub,
+        progress: &dyn Progress,
+    ) -> Result<&[Arc<T5>; 2], Error> {
+        if let Some(loaded) = self.translators.get() {
+            return Ok(loaded);
+        }
+        let loaded = load(&self.t5_models, &hub(), progress)?;
+        Ok(self.translators.get_or_init(|| loaded))
+    }
+}
+
+fn load(
+    [forward, back]: &[ModelSource; 2],
+    hub: &Hub,
+    progress: &dyn Progress,
+) -> Result<[Arc<T5>; 2], Error> {
+    Ok([
+        translation::t5(forward, Side::Source, hub, progress)?,
+        translation::t5(back, Side::Mt, hub, progress)?,
+    ])
 }
 
 impl Stored for PaperModel {
@@ -129,6 +166,7 @@ impl Stored for PaperModel {
 /// New segments under a trained model.
 struct Job<'a> {
     model: &'a PaperModel,
+    translators: &'a [Arc<T5>; 2],
     prepared: Vec<Prepared<'a>>,
     progress: &'a dyn Progress,
 }
@@ -168,17 +206,8 @@ impl Analyses for Job<'_> {
     }
 
     fn translations(&self, side: Side) -> Result<Vec<String>, Error> {
-        let slot = &self.model.translators[side as usize];
-        let translator = match slot.get() {
-            Some(translator) => translator,
-            None => {
-                let system = Translations::T5(self.model.t5_models[side as usize].clone());
-                let opened = translation::open(&system, side, self.progress)?;
-                slot.get_or_init(|| opened)
-            }
-        };
         let inputs = translation::inputs(side, self.prepared.iter().map(|row| row.original));
-        translation::translate(&**translator, &inputs, self.progress)
+        translation::translate(&*self.translators[side as usize], &inputs, self.progress)
     }
 
     fn alignments(&self) -> Result<Vec<Links>, Error> {

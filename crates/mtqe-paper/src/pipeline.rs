@@ -1,14 +1,14 @@
 //! Features and predictions for a fixed set of segments, with every slow stage cached.
 
+use std::collections::HashMap;
+
 use mtqe_core::{Progress, Segment};
 use mtqe_eval::Folds;
-use mtqe_features::{Group, Matrix};
 use mtqe_store::{Cache, Fingerprint, Key};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::resources::fingerprint;
-use crate::stages::Stages;
-use crate::{Error, Resources, Settings, TrainingRow, features};
+use crate::{Error, Resources, Settings, TrainingRow};
 
 /// The unit of code that this crate's cache keys name.
 pub(crate) const CODE: &str = env!("CARGO_PKG_NAME");
@@ -45,23 +45,6 @@ pub struct Given<'a> {
 }
 
 impl Pipeline<'_> {
-    /// The columns of `groups`, with one row for each segment. Only the analyses that those
-    /// groups need are run. A combination is present if the group of its two columns is.
-    pub fn features(&self, groups: &[Group]) -> Result<Matrix, Error> {
-        self.check()?;
-        let key = self.key_of_everything()?;
-        let mut stages = None;
-        features::join(self.segments.len(), groups, |group| {
-            self.cached(key.map(|key| key.with(&group)), || {
-                let stages = match &mut stages {
-                    Some(stages) => stages,
-                    empty => empty.insert(Stages::new(self)?),
-                };
-                features::of_group(group, stages)
-            })
-        })
-    }
-
     pub(crate) fn check(&self) -> Result<(), Error> {
         let expected = self.segments.len();
         let mut unused = vec![true; expected];
@@ -89,6 +72,20 @@ impl Pipeline<'_> {
     pub(crate) fn folds(&self, count: usize) -> Result<Folds, Error> {
         let sources = (self.training.iter()).map(|example| &self.segments[example.row].source);
         Ok(Folds::new(sources, count, self.settings.seed)?)
+    }
+
+    /// The number under which each training row is private, or `None` if rare text is kept.
+    ///
+    /// Rows whose sources differ at most in letter case are one row: a sentence that was translated
+    /// three times is no less private for it.
+    pub(crate) fn private_rows(&self) -> Vec<Option<u32>> {
+        let mut numbers = HashMap::new();
+        let number = |example: &TrainingRow| {
+            let source = self.segments[example.row].source.join(" ").to_lowercase();
+            let next = numbers.len() as u32;
+            (!self.settings.keep_rare).then(|| *numbers.entry(source).or_insert(next))
+        };
+        self.training.iter().map(number).collect()
     }
 
     /// Starts the key of a slow stage that the crate `worker` does. Of this crate it holds only the
@@ -123,25 +120,8 @@ impl Pipeline<'_> {
         Ok(Fingerprint::of(&(
             self.segments,
             self.training,
-            self.settings.seed,
+            (self.settings.seed, self.settings.keep_rare),
             text,
         )))
-    }
-
-    /// A coarse key that spares a repeated run even the loading of its analyses. Those have
-    /// narrow keys of their own, so a miss here recomputes only what a change affects.
-    fn key_of_everything(&self) -> Result<Option<Key>, Error> {
-        let mut key = (self.cache.key("features", CODE))
-            .with(&self.corpus_fingerprint()?)
-            .with(&(self.given, self.settings.preprocessing))
-            .with(&self.resources.pseudo_references.fingerprint()?)
-            .with(&self.resources.back_translations.fingerprint()?);
-        for language in [&self.resources.english, &self.resources.german] {
-            let Some(lm) = language.lm_fingerprint()? else {
-                return Ok(None);
-            };
-            key = key.with(&(lm, fingerprint(&language.treebanks)?));
-        }
-        Ok(Some(key))
     }
 }

@@ -34,7 +34,7 @@ impl Pipeline<'_> {
             .with(&(
                 self.indirect_targets()?,
                 self.folds(GRID_FOLDS)?,
-                self.grid(),
+                (self.grid(), self.settings.keep_rare),
             ));
         self.cache.get_or_compute(&key, || {
             let regressor = self.regressor(&features)?;
@@ -108,14 +108,20 @@ impl Pipeline<'_> {
 
     pub(crate) fn regressor(&self, selected: &Matrix) -> Result<Regressor, Error> {
         let indirect = self.indirect_targets()?;
-        Ok(Regressor::fit(
-            self.training_values(selected)?.view(),
+        let values = self.training_values(selected)?;
+        let regressor = Regressor::fit(
+            values.view(),
             &self.labels(),
             &indirect.iter().map(Vec::as_slice).collect::<Vec<_>>(),
             &self.folds(GRID_FOLDS)?,
             &self.grid(),
             self.progress,
-        )?)
+        )?;
+        if self.settings.keep_rare {
+            return Ok(regressor);
+        }
+        self.progress.step(Stage::Fitting, 0, 1)?;
+        Ok(regressor.without_training_rows(values.view())?)
     }
 
     fn indirect_targets(&self) -> Result<Vec<Vec<f64>>, Error> {

@@ -1,21 +1,23 @@
 //! What the system needs besides its training rows.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use mtqe_core::Progress;
-use mtqe_data::Store;
+use mtqe_data::{Hub, Store};
 use mtqe_store::Fingerprint;
-use mtqe_translate::ModelSource;
+use mtqe_translate::{ModelSource, T5};
 
 use crate::Error;
 
 const ENGLISH_TREEBANKS: [&str; 1] = ["ud/en_ewt-ud-train.conllu"];
 /// GSD's test file is kept out, to measure the parser on.
 const GERMAN_TREEBANKS: [&str; 2] = ["ud/de_pud-ud-test.conllu", "ud/de_gsd-ud-dev.conllu"];
+const COMMIT_DIGITS: usize = 40;
 
 /// Treebanks, general text and translation systems.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Resources {
     /// For the source.
     pub english: Language,
@@ -25,6 +27,8 @@ pub struct Resources {
     pub pseudo_references: Translations,
     /// Translates the machine translation back into English.
     pub back_translations: Translations,
+    /// Where T5 models are cached and fetched from.
+    pub hub: Hub,
 }
 
 /// The resources of one language.
@@ -50,7 +54,7 @@ pub enum Translations {
 
 impl Resources {
     /// The public resources, from the cache, the mirror or the network. The T5 models are fetched
-    /// when they are first needed.
+    /// when they are first needed, through [`Hub::from_env`] unless [`hub`](Self::hub) is replaced.
     pub fn fetch(store: &Store, progress: &dyn Progress) -> Result<Self, Error> {
         let names = Self::public_files();
         let paths = store.fetch(&names, progress)?;
@@ -70,6 +74,7 @@ impl Resources {
             german: language(&GERMAN_TREEBANKS, ".deu"),
             pseudo_references: Translations::T5(ModelSource::t5_small()),
             back_translations: Translations::T5(ModelSource::flan_t5_small()),
+            hub: Hub::from_env(),
         })
     }
 
@@ -80,6 +85,18 @@ impl Resources {
             .chain(ENGLISH_TREEBANKS)
             .chain(GERMAN_TREEBANKS)
             .collect()
+    }
+}
+
+/// Leaves out the hub, which holds a token.
+impl fmt::Debug for Resources {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (formatter.debug_struct("Resources"))
+            .field("english", &self.english)
+            .field("german", &self.german)
+            .field("pseudo_references", &self.pseudo_references)
+            .field("back_translations", &self.back_translations)
+            .finish_non_exhaustive()
     }
 }
 
@@ -100,14 +117,23 @@ impl Language {
 }
 
 impl Translations {
-    pub(crate) fn fingerprint(&self) -> Result<Fingerprint, Error> {
+    /// Identifies the system's content. Only a model at a commit needs no file for that.
+    pub(crate) fn fingerprint(
+        &self,
+        hub: &Hub,
+        progress: &dyn Progress,
+    ) -> Result<Fingerprint, Error> {
+        let is_commit = |revision: &str| {
+            revision.len() == COMMIT_DIGITS && revision.bytes().all(|b| b.is_ascii_hexdigit())
+        };
         match self {
             Self::File(path) => fingerprint(&[path]),
-            Self::T5(ModelSource::Folder(folder)) => {
-                let files = ["config.json", "tokenizer.json", "model.safetensors"];
-                fingerprint(&files.map(|file| folder.join(file)))
+            Self::T5(model @ ModelSource::Hub { revision, .. }) if is_commit(revision) => {
+                Ok(Fingerprint::of(model))
             }
-            Self::T5(pinned) => Ok(Fingerprint::of(pinned)),
+            Self::T5(model) => Ok(Fingerprint::of(
+                &T5::resolve(hub, model, progress)?.identity,
+            )),
         }
     }
 }

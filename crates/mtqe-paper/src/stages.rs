@@ -12,7 +12,7 @@ use mtqe_text::Tokenization;
 use crate::analysers::alignment::{Links, WordAligner};
 use crate::analysers::baseline::BaselineModels;
 use crate::analysers::web_lm::{self, EnglishLm, GermanLm, GermanScores};
-use crate::analysers::{Analyser, Corpus, Muted, parsing, translation};
+use crate::analysers::{Analyser, Corpus, CorpusRow, Muted, common_words, parsing, translation};
 use crate::features::Analyses;
 use crate::pipeline::CODE;
 use crate::preprocess::{self, Prepared, Preprocessor};
@@ -28,6 +28,7 @@ pub(crate) struct Stages<'a> {
     corpus_fingerprint: Fingerprint,
     english_text: Vec<Vec<String>>,
     german_text: Vec<Vec<String>>,
+    private_rows: Vec<Option<u32>>,
     prepared: Vec<Prepared<'a>>,
     pub(crate) preprocessor: Preprocessor,
     /// English and German, if the caller has them already.
@@ -44,7 +45,11 @@ impl<'a> Stages<'a> {
         // The splitter counts no post-edit, so one serves every fold.
         let training = pipeline.training.iter();
         let translations = training.map(|example| &pipeline.segments[example.row].mt);
-        let words = german_text.iter().chain(translations).flatten();
+        let private_rows = pipeline.private_rows();
+        // An empty token is no word, but takes a sentence's first place as the rare word did.
+        let own = common_words(private_rows.iter().copied().zip(translations));
+        let general = german_text.iter().flatten().map(String::as_str);
+        let words = general.chain(own.map(Option::unwrap_or_default));
         let preprocessor = Preprocessor {
             steps: pipeline.settings.preprocessing,
             splitter: Splitter::train(words, &Default::default()),
@@ -54,6 +59,7 @@ impl<'a> Stages<'a> {
             corpus_fingerprint: pipeline.corpus_fingerprint()?,
             english_text: english_text?,
             german_text,
+            private_rows,
             prepared: preprocessor.prepare(pipeline.segments),
             preprocessor,
             parsers: None,
@@ -92,7 +98,11 @@ impl<'a> Stages<'a> {
     fn corpus(&self, examples: impl IntoIterator<Item = usize>) -> Corpus<'_> {
         let row = |index: usize| {
             let example = &self.pipeline.training[index];
-            (&self.prepared[example.row], example.post_edit.as_deref())
+            CorpusRow {
+                segment: &self.prepared[example.row],
+                post_edit: example.post_edit.as_deref(),
+                private: self.private_rows[index],
+            }
         };
         Corpus {
             rows: examples.into_iter().map(row).collect(),
@@ -255,8 +265,9 @@ impl Analyses for Stages<'_> {
         let key = self
             .pipeline
             .delegated_key("translations", "mtqe-translate");
-        cache.get_or_compute(&key.with(&(side, system.fingerprint()?, &inputs)), || {
-            let translator = translation::open(system, side, progress)?;
+        let content = system.fingerprint(&resources.hub, progress)?;
+        cache.get_or_compute(&key.with(&(side, content, &inputs)), || {
+            let translator = translation::open(system, side, &resources.hub, progress)?;
             translation::translate(&*translator, &inputs, progress)
         })
     }

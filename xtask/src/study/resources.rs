@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use mtqe_paper::{Language, Resources, Translations};
+use mtqe_paper::{Hub, Language, Resources, Translations};
 use mtqe_parser::conllu;
 use mtqe_store::Fingerprint;
 use mtqe_translate::{ModelSource, Silent, TranslationFile, Translator};
@@ -67,6 +67,7 @@ pub(super) fn sample_resources(folder: &Path) -> Resources {
         german: language("german.conllu", "text.deu"),
         pseudo_references: Translations::File(folder.join("pseudo-references.txt")),
         back_translations: Translations::File(folder.join("back-translations.txt")),
+        hub: Hub::from_env(),
     }
 }
 
@@ -93,6 +94,7 @@ pub(super) fn of(setup: &Setup, defaults: &Resources) -> Result<Resources> {
         german: language(&defaults.german, &setup.german_treebank, &setup.german_lm),
         pseudo_references: translations(&defaults.pseudo_references, &setup.translator)?,
         back_translations: translations(&defaults.back_translations, &setup.back_translator)?,
+        hub: defaults.hub.clone(),
     })
 }
 

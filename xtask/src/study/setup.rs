@@ -35,6 +35,7 @@ pub struct Setup {
     pub german_treebank: Vec<PathBuf>,
     pub train_rows: Option<usize>,
     pub solver: Solver,
+    pub keep_rare: bool,
     pub seed: u64,
 }
 
@@ -69,6 +70,8 @@ impl Setup {
             german_treebank: Vec::new(),
             train_rows: None,
             solver: settings.solver,
+            // The paper learns from all its text, and a study saves no model.
+            keep_rare: true,
             seed: settings.seed,
         }
     }
@@ -102,8 +105,7 @@ impl Setup {
             bleu: self.bleu,
             selection: self.selection,
             solver: self.solver,
-            // The paper learns from all its text, and a study saves no model.
-            keep_rare: true,
+            keep_rare: self.keep_rare,
             seed: self.seed,
         }
     }

@@ -2,6 +2,7 @@
 
 mod links;
 mod models;
+mod private;
 
 use proptest::test_runner::{Config, RngSeed};
 

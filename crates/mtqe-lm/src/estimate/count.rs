@@ -1,6 +1,10 @@
 //! Counting n-grams by sorting their occurrences, one more word at a time.
 
-use crate::vocabulary::{END, START};
+use super::private::Rows;
+use crate::vocabulary::{END, START, UNKNOWN};
+
+/// Stands for the n-gram at a place where it does not count.
+const WITHHELD: u32 = u32::MAX;
 
 /// One distinct n-gram. Those of an order are sorted by context, then word.
 #[derive(Clone, Copy)]
@@ -10,24 +14,32 @@ pub(super) struct Counted {
     pub(super) suffix: u32,
     pub(super) word: u32,
     pub(super) count: u32,
+    /// How often it is the context of a rare private n-gram, which is not listed.
+    pub(super) withheld: u32,
 }
 
 /// The n-grams of each order up to `order`. Every word is listed, even if it never occurs.
-pub(super) fn adjusted_counts(text: Vec<u32>, words: usize, order: usize) -> Vec<Vec<Counted>> {
+pub(super) fn adjusted_counts(
+    text: Vec<u32>,
+    rows: &Rows,
+    words: usize,
+    order: usize,
+) -> Vec<Vec<Counted>> {
     let unigram = |word| Counted {
         context: 0,
         suffix: 0,
         word,
         count: 0,
+        withheld: 0,
     };
     let mut unigrams: Vec<_> = (0..words as u32).map(unigram).collect();
-    for &word in &text {
+    for &word in text.iter().filter(|&&word| word != UNKNOWN) {
         unigrams[word as usize].count += 1;
     }
     let mut occurrences = Occurrences::of_unigrams(&text, &unigrams);
     let mut orders = vec![unigrams];
     for length in 1..order {
-        let longer = occurrences.extend(&text, &orders[length - 1], length);
+        let longer = occurrences.extend(&text, rows, &mut orders[length - 1], length);
         if longer.is_empty() {
             break;
         }
@@ -39,17 +51,11 @@ pub(super) fn adjusted_counts(text: Vec<u32>, words: usize, order: usize) -> Vec
     orders
 }
 
-/// Below the highest order, an n-gram counts the distinct words seen before it. One that starts a
-/// sentence has none, and keeps its raw count.
+/// Below the highest order, an n-gram counts the distinct words seen before it. An occurrence with
+/// none, at a sentence's start or after a withheld word, counts as one more.
 fn adjust(shorter: &mut [Counted], longer: &[Counted]) {
-    let mut predecessors = vec![0; shorter.len()];
     for ngram in longer {
-        predecessors[ngram.suffix as usize] += 1;
-    }
-    for (ngram, count) in shorter.iter_mut().zip(predecessors) {
-        if count > 0 {
-            ngram.count = count;
-        }
+        shorter[ngram.suffix as usize].count -= ngram.count - 1;
     }
 }
 
@@ -68,19 +74,26 @@ impl Occurrences {
             Some(*total - unigram.count)
         });
         let mut next: Vec<u32> = running.collect();
-        let mut starts = vec![0; text.len()];
-        for (&word, position) in text.iter().zip(0..) {
+        let mut starts = vec![0; unigrams.iter().map(|unigram| unigram.count as usize).sum()];
+        for (&word, position) in text.iter().zip(0..).filter(|(word, _)| **word != UNKNOWN) {
             starts[next[word as usize] as usize] = position;
             next[word as usize] += 1;
         }
+        let ngram = |&word: &u32| if word == UNKNOWN { WITHHELD } else { word };
         Self {
             starts,
-            ngram_at: text.to_vec(),
+            ngram_at: text.iter().map(ngram).collect(),
         }
     }
 
     /// Moves on from `ngrams`, which have `length` words and raw counts, to the next order.
-    fn extend(&mut self, text: &[u32], ngrams: &[Counted], length: usize) -> Vec<Counted> {
+    fn extend(
+        &mut self,
+        text: &[u32],
+        rows: &Rows,
+        ngrams: &mut [Counted],
+        length: usize,
+    ) -> Vec<Counted> {
         // An n-gram's continuations differ in their suffixes, and sort as those do. Gathering them
         // all first lets the random reads overlap.
         let suffix_of = |start: u32| self.ngram_at.get(start as usize + 1).copied().unwrap_or(0);
@@ -92,7 +105,7 @@ impl Occurrences {
         self.starts.clear();
         let mut longer = Vec::with_capacity(continuations.len());
         let mut rest = continuations.as_mut_slice();
-        for (ngram, context) in ngrams.iter().zip(0..) {
+        for (ngram, context) in ngrams.iter_mut().zip(0..) {
             let group;
             (group, rest) = rest.split_at_mut(ngram.count as usize);
             if ngram.word == END {
@@ -100,18 +113,28 @@ impl Occurrences {
             }
             group.sort_unstable_by_key(|&(suffix, _)| suffix);
             for equal in group.chunk_by(|left, right| left.0 == right.0) {
+                let (suffix, first) = equal[0];
+                let is_counted = rows.counted(equal.iter().map(|&(_, start)| start));
+                let mut count = 0;
                 for &(_, start) in equal {
-                    self.ngram_at[start as usize] = longer.len() as u32;
-                    self.starts.push(start);
+                    if suffix != WITHHELD && is_counted(start) {
+                        self.ngram_at[start as usize] = longer.len() as u32;
+                        self.starts.push(start);
+                        count += 1;
+                    } else {
+                        self.ngram_at[start as usize] = WITHHELD;
+                        ngram.withheld += 1;
+                    }
                 }
-                let (suffix, start) = equal[0];
-                let word = text[start as usize + length];
-                longer.push(Counted {
-                    context,
-                    suffix,
-                    word,
-                    count: equal.len() as u32,
-                });
+                if count > 0 {
+                    longer.push(Counted {
+                        context,
+                        suffix,
+                        word: text[first as usize + length],
+                        count,
+                        withheld: 0,
+                    });
+                }
             }
         }
         longer.shrink_to_fit();

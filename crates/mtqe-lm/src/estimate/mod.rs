@@ -1,8 +1,10 @@
 //! Interpolated modified Kneser-Ney estimation (Chen and Goodman, 1998).
 
 mod count;
+mod private;
 mod smooth;
 
+use self::private::Rows;
 use crate::model::Listing;
 use crate::vocabulary::{END, START, Vocabulary, spelling};
 use crate::{Error, MAX_ENTRIES, MAX_ORDER, NgramModel};
@@ -33,6 +35,7 @@ pub struct KneserNey {
     vocabulary: Vocabulary,
     /// The sentences end to end, each between its markers.
     text: Vec<u32>,
+    rows: Rows,
 }
 
 impl KneserNey {
@@ -45,6 +48,7 @@ impl KneserNey {
             order,
             vocabulary: Vocabulary::new(),
             text: Vec::new(),
+            rows: Rows::default(),
         })
     }
 
@@ -59,15 +63,31 @@ impl KneserNey {
         self.check_size()
     }
 
+    /// Adds one sentence of a private `row`. Duplicated rows must share a number.
+    ///
+    /// A word or n-gram of private text counts only if three different rows have it. A rarer one is
+    /// in the model just as far as [`add`](Self::add) put it there, and its occurrences go to the
+    /// back-off weight of its context.
+    pub fn add_private(
+        &mut self,
+        row: u32,
+        tokens: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Result<(), Error> {
+        let start = self.text.len();
+        self.add(tokens)?;
+        self.rows.assign(start..self.text.len(), row);
+        Ok(())
+    }
+
     /// The model of the sentences added.
-    pub fn estimate(self) -> Result<NgramModel, Error> {
+    pub fn estimate(mut self) -> Result<NgramModel, Error> {
         self.check_size()?;
         if self.text.is_empty() {
             return Err(Error::EmptyCorpus);
         }
-        let words = self.vocabulary.into_words();
-        let orders =
-            smooth::interpolate(count::adjusted_counts(self.text, words.len(), self.order));
+        let words = (self.rows).without_rare_words(self.vocabulary.into_words(), &mut self.text);
+        let counts = count::adjusted_counts(self.text, &self.rows, words.len(), self.order);
+        let orders = smooth::interpolate(counts);
         Ok(NgramModel::from_listing(Listing { words, orders }))
     }
 

@@ -7,23 +7,28 @@ use crate::vocabulary::START;
 /// What KenLM falls back to when the counts are too few to estimate from.
 const FALLBACK: Discounts = Discounts([0.0, 0.5, 1.0, 1.5]);
 
-/// With `a` the adjusted counts after a context `h`, and `h'` that context less its first word:
+/// With `a` the adjusted counts after a context `h`, `r` its withheld continuations, and `h'` that
+/// context less its first word:
 ///
 /// ```text
-/// p(w | h) = (a(w) - D(a(w))) / Σa + b(h) p(w | h')        b(h) = ΣD(a) / Σa
+/// p(w | h) = (a(w) - D(a(w))) / (Σa + r) + b(h) p(w | h')        b(h) = (ΣD(a) + r) / (Σa + r)
 /// ```
 ///
 /// Unigrams are mixed with the uniform distribution, which is all that `<unk>` gets.
 pub(super) fn interpolate(counts: Vec<Vec<Counted>>) -> Vec<Vec<Ngram>> {
     let predicted_words = counts[0].len() - 1;
     let mut shorter_probs = vec![1.0 / predicted_words as f32];
+    let mut withheld_after = vec![0u32];
     let mut orders: Vec<Vec<Ngram>> = Vec::new();
     for counted in counts {
         let discounts = Discounts::estimate(&counted);
         let mut probs = Vec::with_capacity(counted.len());
         for group in counted.chunk_by(|left, right| left.context == right.context) {
-            let total: f64 = group.iter().map(|ngram| f64::from(ngram.count)).sum();
-            let backoff = group.iter().map(|ngram| discounts.of(ngram)).sum::<f64>() / total;
+            let withheld = f64::from(withheld_after[group[0].context as usize]);
+            let listed: f64 = group.iter().map(|ngram| f64::from(ngram.count)).sum();
+            let discounted: f64 = group.iter().map(|ngram| discounts.of(ngram)).sum();
+            let total = listed + withheld;
+            let backoff = (discounted + withheld) / total;
             if let Some(contexts) = orders.last_mut() {
                 contexts[group[0].context as usize].backoff = (backoff as f32).log10();
             }
@@ -32,6 +37,7 @@ pub(super) fn interpolate(counts: Vec<Vec<Counted>>) -> Vec<Vec<Ngram>> {
                 (own + backoff * f64::from(shorter_probs[ngram.suffix as usize])) as f32
             }));
         }
+        withheld_after = counted.iter().map(|ngram| ngram.withheld).collect();
         let listed = |(Counted { context, word, .. }, prob): (Counted, &f32)| Ngram {
             context,
             word,

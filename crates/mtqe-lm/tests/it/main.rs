@@ -4,6 +4,7 @@ mod arpa;
 mod estimate;
 #[cfg(all(feature = "client", feature = "server"))]
 mod http;
+mod private;
 mod stored;
 
 use mtqe_lm::{LanguageModel, NgramModel, SentenceScore, Sentences};

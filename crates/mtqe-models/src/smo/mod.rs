@@ -15,11 +15,13 @@
 //! So a kernel row is read once a round, not once a step, and missing rows come from one product.
 
 mod gram;
+mod loss;
 mod steps;
 
 pub(crate) use gram::{Gram, RowCache};
 use steps::Subproblem;
 
+use self::loss::Loss;
 use crate::Error;
 
 /// The most rows in a round, and the most of them that carry over from the round before.
@@ -42,13 +44,6 @@ pub(crate) struct Smo<'a> {
     loss: Loss,
     coefficients: Vec<f64>,
     residuals: Vec<f64>,
-}
-
-/// The box and the tube of the dual problem.
-#[derive(Clone, Copy)]
-struct Loss {
-    c: f64,
-    epsilon: f64,
 }
 
 impl<'a> Smo<'a> {
@@ -182,34 +177,5 @@ impl<'a> Smo<'a> {
             (sum + self.rise(row), count + 1.0)
         });
         (count > 0.0).then_some(sum / count)
-    }
-}
-
-impl Loss {
-    /// What turns a residual into a rise: minus infinity if the coefficient can go no higher.
-    fn rise_offset(self, coefficient: f64) -> f64 {
-        let offset = if coefficient < 0.0 {
-            self.epsilon
-        } else {
-            -self.epsilon
-        };
-        if coefficient >= self.c {
-            f64::NEG_INFINITY
-        } else {
-            offset
-        }
-    }
-
-    fn fall_offset(self, coefficient: f64) -> f64 {
-        -self.rise_offset(-coefficient)
-    }
-
-    /// How high a coefficient can go before its rise changes: to zero, or to the bound.
-    fn ceiling(self, coefficient: f64) -> f64 {
-        if coefficient < 0.0 { 0.0 } else { self.c }
-    }
-
-    fn is_free(self, coefficient: f64) -> bool {
-        coefficient != 0.0 && coefficient.abs() < self.c
     }
 }

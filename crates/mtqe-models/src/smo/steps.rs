@@ -3,7 +3,7 @@
 use rten_simd::ops::{BitOps, FloatOps, NumOps};
 use rten_simd::{Isa, Simd, SimdOp};
 
-use super::Loss;
+use super::loss::Loss;
 
 /// Stands in for the zero curvature between two equal rows.
 const LEAST_CURVATURE: f32 = 1e-9;

@@ -164,3 +164,32 @@ fn a_damaged_model_that_validates_does_not_panic() {
     }
     assert!(refused > 0 && used > 0);
 }
+
+#[test]
+fn without_its_training_rows_a_regressor_predicts_alike_and_holds_none() {
+    let (train, test) = (Rows::new(200, 5, 1), Rows::new(200, 5, 2));
+    let model = train.fit(0, Solver::Smo).unwrap();
+    let copy = (model.clone().without_training_rows(train.features.view())).unwrap();
+    let [before, after] = [&model, &copy].map(|m| m.predict(test.features.view()).unwrap());
+    assert!(mae(&before, &after).unwrap() < 0.5);
+
+    // Two models of the same rows and other labels share the rows' bytes, and the scaler's.
+    let runs = |model: &Regressor| -> std::collections::HashSet<Vec<u8>> {
+        model
+            .to_bytes()
+            .unwrap()
+            .windows(8)
+            .map(Vec::from)
+            .collect()
+    };
+    let mut other = Rows::new(200, 5, 1);
+    other.hter.reverse();
+    let same_rows = &runs(&model) & &runs(&other.fit(0, Solver::Smo).unwrap());
+    let left = &same_rows & &runs(&copy);
+    assert!(
+        same_rows.len() > 1500 && left.len() < 400,
+        "{} {}",
+        same_rows.len(),
+        left.len()
+    );
+}

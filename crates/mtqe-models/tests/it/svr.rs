@@ -128,7 +128,7 @@ fn the_two_solvers_agree() {
                 .try_predict(features.view())
                 .unwrap()
         });
-        assert_close(&ours, &theirs, 2e-3);
+        assert_close(&ours, &theirs, 1e-3);
     }
 }
 

@@ -21,7 +21,12 @@ impl Analyser for WordAligner {
     const STAGE: Stage = Stage::Aligning;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error> {
-        Ok(Self(Aligner::train(corpus.all_pairs(), &corpus.progress)?))
+        let pairs = corpus.all_pairs();
+        let plain = pairs.iter().map(|pair| (pair.source, pair.target));
+        Ok(Self(match corpus.is_private() {
+            true => Aligner::train_private(&pairs, &corpus.progress)?,
+            false => Aligner::train(plain, &corpus.progress)?,
+        }))
     }
 
     fn analyse(&self, segments: &[&Prepared]) -> Result<Vec<Links>, Error> {

@@ -8,7 +8,7 @@ use mtqe_store::Stored;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Analyser, Corpus};
+use super::{Analyser, Corpus, estimate};
 use crate::Error;
 use crate::preprocess::Prepared;
 
@@ -28,12 +28,27 @@ impl Analyser for BaselineModels {
     const STAGE: Stage = Stage::ModellingLanguage;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error> {
-        let (english, german): (Vec<_>, Vec<_>) = corpus.training_pairs().unzip();
+        let pairs = corpus.training_pairs();
+        let (frequencies, table) = if corpus.is_private() {
+            let sources = pairs
+                .iter()
+                .filter_map(|pair| Some((pair.row?, pair.source)));
+            (
+                Frequencies::of_private(&Vec::from_iter(sources)),
+                TranslationTable::train_private(&pairs, &corpus.progress)?,
+            )
+        } else {
+            let plain = pairs.iter().map(|pair| (pair.source, pair.target));
+            (
+                Frequencies::new(&Vec::from_iter(pairs.iter().map(|pair| pair.source))),
+                TranslationTable::train(plain, &corpus.progress)?,
+            )
+        };
         Ok(Self {
-            frequencies: Frequencies::new(&english),
-            english: NgramModel::estimate(LM_ORDER, english)?,
-            german: NgramModel::estimate(LM_ORDER, german)?,
-            table: TranslationTable::train(corpus.training_pairs(), &corpus.progress)?,
+            english: estimate(LM_ORDER, pairs.iter().map(|pair| (pair.row, pair.source)))?,
+            german: estimate(LM_ORDER, pairs.iter().map(|pair| (pair.row, pair.target)))?,
+            frequencies,
+            table,
         })
     }
 

@@ -1,8 +1,10 @@
 //! Pseudo-references and back-translations (section 3.2.4).
 
+use std::sync::Arc;
+
 use mtqe_core::{Progress, Side};
 use mtqe_text::detokenize;
-use mtqe_translate::{Direction, T5, TranslationFile, Translator};
+use mtqe_translate::{Direction, Hub, ModelSource, T5, TranslationFile, Translator};
 
 use crate::segment::{Tokenised, pick};
 use crate::{Error, Translations};
@@ -11,15 +13,24 @@ use crate::{Error, Translations};
 pub(crate) fn open(
     translations: &Translations,
     side: Side,
+    hub: &Hub,
     progress: &dyn Progress,
-) -> Result<Box<dyn Translator>, Error> {
+) -> Result<Arc<dyn Translator>, Error> {
     Ok(match translations {
-        Translations::File(path) => Box::new(TranslationFile::open(path)?),
-        Translations::T5(model) => {
-            let direction = pick(side, Direction::EnglishToGerman, Direction::GermanToEnglish);
-            Box::new(T5::load(model, direction, progress)?)
-        }
+        Translations::File(path) => Arc::new(TranslationFile::open(path)?),
+        Translations::T5(model) => t5(model, side, hub, progress)?,
     })
+}
+
+/// The process's one copy of `model`, translating from `side`.
+pub(crate) fn t5(
+    model: &ModelSource,
+    side: Side,
+    hub: &Hub,
+    progress: &dyn Progress,
+) -> Result<Arc<T5>, Error> {
+    let direction = pick(side, Direction::EnglishToGerman, Direction::GermanToEnglish);
+    Ok(T5::shared(hub, model, direction, progress)?)
 }
 
 /// One side of each segment as raw text. It is not preprocessed: T5 was trained on real text.

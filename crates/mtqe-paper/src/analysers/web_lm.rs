@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use mtqe_core::Stage;
 use mtqe_features::rare_threshold;
-use mtqe_lm::{KneserNey, LanguageModel, NgramModel, SentenceScore};
+use mtqe_lm::{LanguageModel, NgramModel, SentenceScore};
 use mtqe_store::Stored;
 use mtqe_text::is_punctuation;
 use serde::{Deserialize, Serialize};
 
-use super::{Analyser, Corpus};
+use super::{Analyser, Corpus, common_words, estimate};
 use crate::Error;
 use crate::preprocess::Prepared;
 
@@ -41,14 +41,11 @@ impl Analyser for EnglishLm {
     const STAGE: Stage = Stage::ModellingLanguage;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error> {
-        let mut estimator = KneserNey::new(ORDER)?;
-        for (segment, _) in &corpus.rows {
-            estimator.add(&segment.source.tokens)?;
-        }
-        for sentence in corpus.english {
-            estimator.add(corpus.preprocessor.english(sentence).tokens)?;
-        }
-        Ok(Self(estimator.estimate()?))
+        let sources = (corpus.rows.iter()).map(|row| (row.private, &row.segment.original.source));
+        let general = corpus.english.iter().map(|sentence| (None, sentence));
+        let sentences = (sources.chain(general))
+            .map(|(private, sentence)| (private, corpus.preprocessor.english(sentence).tokens));
+        Ok(Self(estimate(ORDER, sentences)?))
     }
 
     fn analyse(&self, segments: &[&Prepared]) -> Result<Vec<Vec<f32>>, Error> {
@@ -65,12 +62,11 @@ impl Analyser for GermanLm {
     const STAGE: Stage = Stage::ModellingLanguage;
 
     fn fit(corpus: &Corpus) -> Result<Self, Error> {
-        let mut estimator = KneserNey::new(ORDER)?;
-        let post_edits = corpus.rows.iter().filter_map(|row| row.1);
-        for sentence in post_edits.chain(corpus.german.iter().map(Vec::as_slice)) {
-            estimator.add(corpus.preprocessor.german(sentence).tokens)?;
-        }
-        let model = estimator.estimate()?;
+        let post_edits = (corpus.rows.iter()).filter_map(|row| Some((row.private, row.post_edit?)));
+        let general = corpus.german.iter().map(|sentence| (None, &sentence[..]));
+        let sentences = (post_edits.chain(general))
+            .map(|(private, sentence)| (private, corpus.preprocessor.german(sentence).tokens));
+        let model = estimate(ORDER, sentences)?;
         Ok(Self {
             rare_threshold: fit_rare_threshold(&model, corpus)?,
             model,
@@ -87,11 +83,8 @@ impl Analyser for GermanLm {
 }
 
 pub(crate) fn fit_rare_threshold(model: &dyn LanguageModel, corpus: &Corpus) -> Result<f32, Error> {
-    let words = corpus
-        .rows
-        .iter()
-        .flat_map(|(segment, _)| &segment.mt.tokens);
-    let types: BTreeSet<&str> = words.map(String::as_str).collect();
+    let translations = (corpus.rows.iter()).map(|row| (row.private, &row.segment.mt.tokens));
+    let types: BTreeSet<&str> = common_words(translations).flatten().collect();
     Ok(rare_threshold(unigrams(model, types)?))
 }
 

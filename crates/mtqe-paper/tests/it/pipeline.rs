@@ -10,6 +10,8 @@ use mtqe_paper::*;
 use mtqe_store::Cache;
 use tempfile::TempDir;
 
+use crate::tokens;
+
 const ROWS: usize = 40;
 const TRAINING_ROWS: usize = 30;
 
@@ -18,10 +20,6 @@ struct Experiment {
     segments: Vec<Segment<Vec<String>>>,
     training: Vec<TrainingRow>,
     resources: Resources,
-}
-
-fn tokens(text: &str) -> Vec<String> {
-    text.split_whitespace().map(String::from).collect()
 }
 
 impl Experiment {
@@ -59,6 +57,7 @@ impl Experiment {
                 german: language("de", "Nimm es heraus.\n"),
                 pseudo_references: Translations::File(write("pseudo", &pseudo)),
                 back_translations: Translations::File(write("back", &"Take part\n".repeat(ROWS))),
+                hub: Hub::new(folder.path()).with_offline(true),
             },
             segments,
             folder,
