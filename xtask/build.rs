@@ -1,14 +1,38 @@
 //! Hashes each crate's source with that of its dependencies. The hashes are the code versions in
 //! cache keys, so no cached result outlives the code that made it and nobody has to bump a number.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use xxhash_rust::xxh3::Xxh3;
 
-fn main() -> io::Result<()> {
-    let lock = read_tracked(Path::new("../Cargo.lock"))?.replace('\r', "");
+#[derive(Deserialize)]
+struct Lock {
+    package: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    version: String,
+    source: Option<String>,
+    /// Each is a name, with a version after it if the lock has several.
+    #[serde(default)]
+    dependencies: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Manifest {
+    #[serde(default)]
+    dependencies: BTreeMap<String, IgnoredAny>,
+}
+
+fn main() -> Result<()> {
+    let lock: Lock = read_tracked(Path::new("../Cargo.lock"))?;
     let mut table = String::from("&[\n");
     for entry in sorted_entries(Path::new("../crates"))? {
         let name = entry.file_name().unwrap_or_default().to_string_lossy();
@@ -17,28 +41,24 @@ fn main() -> io::Result<()> {
         table += &format!("({name:?}, \"{:032x}\"),\n", hasher.digest128());
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(out.join("code_versions.rs"), table + "]")
+    Ok(fs::write(out.join("code_versions.rs"), table + "]")?)
 }
 
 fn hash_crate(
     name: &str,
-    lock: &str,
+    lock: &Lock,
     seen: &mut BTreeSet<String>,
     hasher: &mut Xxh3,
-) -> io::Result<()> {
+) -> Result<()> {
     if !seen.insert(name.to_owned()) {
         return Ok(());
     }
     let folder = Path::new("../crates").join(name);
     if !folder.is_dir() {
-        let heading = format!("\nname = \"{name}\"\n");
-        for package in lock
-            .split("[[package]]")
-            .filter(|p| p.starts_with(&heading))
-        {
-            hasher.update(package.as_bytes());
-            let listed = package.lines().filter_map(|line| line.strip_prefix(" \""));
-            for dependency in listed.filter_map(|entry| entry.split(['"', ' ']).next()) {
+        for package in lock.package.iter().filter(|package| package.name == name) {
+            hasher.update(format!("{name} {} {:?}", package.version, package.source).as_bytes());
+            for entry in &package.dependencies {
+                let dependency = entry.split(' ').next().unwrap_or(entry);
                 hash_crate(dependency, lock, seen, hasher)?;
             }
         }
@@ -46,22 +66,11 @@ fn hash_crate(
     }
     println!("cargo::rerun-if-changed={}", folder.join("src").display());
     hash_tree(&folder.join("src"), hasher)?;
-    let manifest = read_tracked(&folder.join("Cargo.toml"))?;
-    for dependency in dependencies(&manifest) {
+    let manifest: Manifest = read_tracked(&folder.join("Cargo.toml"))?;
+    for dependency in manifest.dependencies.keys() {
         hash_crate(dependency, lock, seen, hasher)?;
     }
     Ok(())
-}
-
-/// The names under `[dependencies]`, each of which stands at the start of a line.
-fn dependencies(manifest: &str) -> impl Iterator<Item = &str> {
-    manifest
-        .lines()
-        .skip_while(|line| *line != "[dependencies]")
-        .skip(1)
-        .take_while(|line| !line.starts_with('['))
-        .filter_map(|line| line.split(['.', ' ']).next())
-        .filter(|name| name.starts_with(char::is_alphabetic))
 }
 
 fn hash_tree(path: &Path, hasher: &mut Xxh3) -> io::Result<()> {
@@ -80,7 +89,8 @@ fn sorted_entries(folder: &Path) -> io::Result<BTreeSet<PathBuf>> {
         .collect()
 }
 
-fn read_tracked(path: &Path) -> io::Result<String> {
+/// Reads a TOML file, and has cargo run this script again when it changes.
+fn read_tracked<T: DeserializeOwned>(path: &Path) -> Result<T> {
     println!("cargo::rerun-if-changed={}", path.display());
-    fs::read_to_string(path)
+    toml::from_str(&fs::read_to_string(path)?).with_context(|| path.display().to_string())
 }

@@ -8,6 +8,7 @@ use mtqe_report::{Cell, Report, Table};
 use mtqe_store::AtomicFile;
 use serde_json::{Value, json};
 
+use crate::output::Output;
 use crate::study::{self, Engine, Origin, Plan, ResourceFlags, Setup, Study};
 use crate::workspace::Workspace;
 
@@ -67,7 +68,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     }
     let (data, resources) = study::load(workspace, &study, arguments.sample)?;
     let plan = Plan::new(&study, &data, &resources)?;
-    study::check_writable(&arguments.out)?;
+    let out = Output::open(&arguments.out, "ablate")?;
     if let Some(path) = &arguments.export {
         (AtomicFile::create(path).map(drop))
             .with_context(|| format!("cannot write --export {}", path.display()))?;
@@ -103,13 +104,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         tables.push(("baseline-correlations".into(), table));
         findings["baseline_correlations"] = Value::from_iter(correlations);
     }
-    study::write_results(
-        &arguments.out,
-        &engine,
-        &results,
-        (&report, &tables),
-        findings,
-    )
+    study::write_results(&out, &engine, &results, (&report, &tables), findings)
 }
 
 fn feature_list() -> Table {

@@ -9,9 +9,28 @@ use serde_json::Value;
 use crate::corpus::Split;
 use crate::workspace::Workspace;
 
+/// What `cargo run` sets for the program that it runs.
+const SET_BY_CARGO: [&str; 3] = ["CARGO_MANIFEST_", "CARGO_PKG_", "OUT_DIR"];
+
+/// Cargo in the checkout, with the environment that the user's own cargo has.
+///
+/// The build script of `ring` asks to be run again when these variables change. Passing ours on
+/// would rebuild it and all above it, now and again at the user's next command.
+pub fn cargo() -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    for (name, _) in std::env::vars_os() {
+        let text = name.to_string_lossy();
+        if SET_BY_CARGO.iter().any(|start| text.starts_with(start)) {
+            command.env_remove(&name);
+        }
+    }
+    command.current_dir(Workspace::root());
+    command
+}
+
 /// Builds the command, optimised, and returns its path.
 pub fn build() -> Result<PathBuf> {
-    let output = Command::new(env!("CARGO"))
+    let output = cargo()
         .args([
             "build",
             "--release",
@@ -20,7 +39,6 @@ pub fn build() -> Result<PathBuf> {
             "--message-format",
             "json-render-diagnostics",
         ])
-        .current_dir(Workspace::root())
         .stderr(Stdio::inherit())
         .output()?;
     ensure!(output.status.success(), "mtqe does not build");

@@ -11,6 +11,7 @@ mod check;
 mod corpus;
 mod leaderboard;
 mod names;
+mod output;
 mod peers;
 mod progress;
 mod reproduce;

@@ -29,12 +29,6 @@ impl Progress {
         }
     }
 
-    /// Starts a stage, and returns the callback that library calls take for it.
-    pub fn stage<'a>(&'a self, stage: &'a str) -> impl Fn(usize, usize) + Sync + 'a {
-        self.report(stage, 0, 1);
-        move |done, total| self.report(stage, done, total)
-    }
-
     /// Ends the current stage. Call it before printing.
     pub fn finish(&self) {
         close(self.current.lock().expect("no holder panics").take());

@@ -142,6 +142,26 @@ fn studies_combine_from_a_file_and_flags_and_report_dev_alone() {
 }
 
 #[test]
+fn commands_that_share_a_folder_keep_their_own_results() {
+    let sandbox = Sandbox::new();
+    let files = |folder: &str| {
+        [
+            "results.json",
+            "report.html",
+            "tables.md",
+            "predictions/all.dev.txt",
+        ]
+        .map(|name| sandbox.read(&format!("{folder}/{name}")))
+    };
+    sandbox.succeeds("reproduce --sample --out both");
+    let reproduced = files("both");
+    sandbox.succeeds("ablate --sample --vary target=hter --out both --cumulative baseline");
+    assert_eq!(files("both/reproduce"), reproduced);
+    assert_eq!(files("both/ablate"), files("both"));
+    assert_ne!(files("both"), reproduced);
+}
+
+#[test]
 fn a_users_column_joins_the_exported_rows() {
     let sandbox = Sandbox::new();
     sandbox.succeeds("ablate --sample --export features.csv");

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::{Race, best_seconds};
-use crate::binary::build;
+use crate::binary::{self, build};
 use crate::check::translate::detokenized;
 use crate::corpus::{Corpus, Split};
 use crate::peers;
@@ -48,39 +48,30 @@ pub fn fast(workspace: &Workspace) -> Result<Race> {
 
 fn race(binary: &Path, model: Option<&Path>, split: &Split, copies: usize) -> Result<Race> {
     let threads = rayon::current_num_threads();
-    let pairs: Vec<_> = detokenized(&split.src)
-        .into_iter()
-        .zip(detokenized(&split.mt))
-        .collect();
+    let (sources, targets) = (detokenized(&split.src), detokenized(&split.mt));
+    let job = Split {
+        src: vec![&sources[..]; copies].concat(),
+        mt: vec![&targets[..]; copies].concat(),
+        ..Split::default()
+    };
     let folder = tempfile::tempdir()?;
-    let [job, scores] = ["job.jsonl", "scores.jsonl"].map(|name| folder.path().join(name));
-    let row = |(src, mt): &(String, String)| format!("{}\n", json!({"src": src, "mt": mt}));
-    fs::write(
-        &job,
-        pairs.iter().map(row).collect::<String>().repeat(copies),
-    )?;
-
-    let mut command = Command::new(binary);
-    command
-        .arg("score")
-        .arg(job)
-        .arg("-o")
-        .arg(&scores)
-        .arg(format!("--threads={threads}"));
+    let (mut command, scores) = binary::score(binary, folder.path(), &job)?;
+    command.arg(format!("--threads={threads}"));
     command.args(
         model
             .into_iter()
             .flat_map(|model| ["--model".as_ref(), model]),
     );
     let ours = best_seconds(RUNS, 1, || peers::run(&mut command))?;
-    let count = pairs.len() * copies;
+    let count = job.src.len();
     let scored = fs::read_to_string(scores)?
         .matches(r#""status":"scored""#)
         .count();
     ensure!(scored == count, "{scored} of {count} segments were scored");
 
-    let sample = pairs.iter().step_by(pairs.len().div_ceil(PEER_SEGMENTS));
-    let (sources, targets): (Vec<_>, Vec<_>) = sample.cloned().unzip();
+    let step = sources.len().div_ceil(PEER_SEGMENTS);
+    let [sources, targets] =
+        [&sources, &targets].map(|all| Vec::from_iter(all.iter().step_by(step)));
     let request = json!({"sources": sources, "targets": targets, "threads": threads});
     let Timing { seconds, setting } = peers::ask("xlmr", &request)?;
     Ok(Race {

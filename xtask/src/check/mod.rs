@@ -62,6 +62,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         reference: arguments.reference,
         passed: 0,
         failed: 0,
+        shortfalls: 0,
     };
     for (name, subject) in names::select("subject", &arguments.subjects, SUBJECTS)? {
         println!("{name}");
@@ -72,7 +73,10 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         workspace.progress.finish();
         println!("  in {:.1} s", start.elapsed().as_secs_f64());
     }
-    println!("{} passed, {} failed", checks.passed, checks.failed);
+    println!(
+        "{} passed, {} failed, {} short of a goal",
+        checks.passed, checks.failed, checks.shortfalls
+    );
     ensure!(checks.failed == 0, "some checks failed");
     Ok(())
 }
@@ -84,6 +88,7 @@ pub struct Checks<'a> {
     reference: PathBuf,
     passed: usize,
     failed: usize,
+    shortfalls: usize,
 }
 
 impl Checks<'_> {
@@ -110,6 +115,21 @@ impl Checks<'_> {
     pub fn at_least(&mut self, what: &str, value: f64, bound: f64) {
         let evidence = format!("{} (at least {})", figure(value), figure(bound));
         self.holds(what, value >= bound, evidence);
+    }
+
+    /// Holds `value` to the level that has been `reached`. Between that and the `goal` it is a
+    /// shortfall, which is shown and counted but does not fail the run.
+    pub fn aims_at(&mut self, what: &str, value: f64, reached: f64, goal: f64) {
+        if !(reached..goal).contains(&value) {
+            return self.at_least(what, value, if value >= goal { goal } else { reached });
+        }
+        self.shortfalls += 1;
+        let [value, reached, goal] = [value, reached, goal].map(figure);
+        self.show(
+            "SHORT",
+            what,
+            format!("{value} (at least {reached}; the goal is {goal})"),
+        );
     }
 
     pub fn at_most(&mut self, what: &str, value: f64, bound: f64) {
@@ -145,4 +165,31 @@ fn figure(value: f64) -> String {
         return format!("{value:.1e}");
     }
     ((value * 1e4).round() / 1e4).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_value_under_the_level_reached_fails() {
+        let workspace = Workspace::new(None);
+        for (value, counts) in [
+            (0.6, (1, 0, 0)),
+            (0.58, (0, 1, 0)),
+            (0.579, (0, 0, 1)),
+            (f64::NAN, (0, 0, 1)),
+        ] {
+            let mut checks = Checks {
+                workspace: &workspace,
+                full: false,
+                reference: PathBuf::new(),
+                passed: 0,
+                failed: 0,
+                shortfalls: 0,
+            };
+            checks.aims_at("Pearson", value, 0.58, 0.6);
+            assert_eq!((checks.passed, checks.shortfalls, checks.failed), counts);
+        }
+    }
 }

@@ -1,7 +1,5 @@
 //! The SVR solver, grid search and selection against scikit-learn and linfa-svm, on WMT16.
 
-use std::process::Command;
-
 use anyhow::{Result, ensure};
 use mtqe_eval::{Folds, Scores};
 use mtqe_metrics::{Bleu, BleuStats};
@@ -11,13 +9,13 @@ use serde_json::{Value, json};
 
 use super::Checks;
 use crate::corpus::{Corpus, Split};
-use crate::peers;
-use crate::workspace::Workspace;
+use crate::{binary, peers};
 
 const FOLDS: usize = 3;
-/// Each solver stops within its tolerance of the optimum on the training rows, and not at the
-/// same place, so predictions for other rows may differ by several tolerances.
-const TOLERANCES_APART: f64 = 10.0;
+/// Predictions must agree within the default tolerance. That tolerance bounds the gradient at which
+/// a solver stops, not its predictions, so two correct solvers that stop there can be a few
+/// tolerances apart. For this comparison, both run on to one that is this many times finer.
+const FINER: f64 = 10.0;
 
 pub fn run(checks: &mut Checks) -> Result<()> {
     let Corpus { train, dev, .. } = Corpus::load(checks.workspace, "wmt16")?;
@@ -40,7 +38,11 @@ pub fn run(checks: &mut Checks) -> Result<()> {
         false => (4_000, 2_000, 1_500),
     };
     for (name, params) in [("RBF", rbf), ("linear", linear)] {
-        let tolerance = TOLERANCES_APART * params.tolerance;
+        let tolerance = params.tolerance;
+        let params = SvrParams {
+            tolerance: tolerance / FINER,
+            ..params
+        };
         let predict = |solver, (features, targets)| {
             SvrParams { solver, ..params }
                 .train(features, targets)?
@@ -80,10 +82,9 @@ pub fn run(checks: &mut Checks) -> Result<()> {
 /// Peak memory belongs to a whole process, so the fit is an ignored test that runs alone.
 fn memory(checks: &mut Checks) -> Result<()> {
     const TEST: &str = "a_hundred_thousand_rows_fit_in_256_mb";
-    let output = Command::new(env!("CARGO"))
+    let output = binary::cargo()
         .args(["test", "--release", "-p", "mtqe-models", "--test", "it"])
         .args(["--", "--ignored", TEST])
-        .current_dir(Workspace::root())
         .output()?;
     let [report, errors] = [&output.stdout, &output.stderr].map(|out| String::from_utf8_lossy(out));
     ensure!(

@@ -7,10 +7,11 @@ pub mod row;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde_json::{Value, json};
 
 use self::row::Entrant;
+use crate::output::Output;
 use crate::workspace::{CODE_VERSIONS, Workspace};
 
 const DEFAULT_ROWS: [&str; 8] = [
@@ -40,20 +41,12 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         .iter()
         .map(|name| Entrant::named(name))
         .collect::<Result<_>>()?;
-    crate::study::check_writable(&arguments.out)?;
-    let write = |name: &str, text: String| {
-        let path = arguments.out.join(name);
-        mtqe_store::write_atomic(&path, text).with_context(|| path.display().to_string())
-    };
+    let out = Output::open(&arguments.out, "leaderboard")?;
     let mut standings = Vec::new();
     for row in &rows {
         let standing = row.standing(workspace)?;
         for (split, measured) in [("dev", &standing.dev), ("test", &standing.test)] {
-            let lines = measured.predictions.iter().map(|hter| format!("{hter}\n"));
-            write(
-                &format!("predictions/{}.{split}.txt", row.name),
-                lines.collect(),
-            )?;
+            out.predictions(&row.name, split, &measured.predictions)?;
         }
         standings.push(standing);
     }
@@ -65,8 +58,6 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         "rows": standings,
     });
     let report = present::report(&standings);
-    write("results.json", serde_json::to_string_pretty(&record)?)?;
-    write("report.html", report.to_html())?;
-    write("tables.md", report.to_markdown())?;
+    out.report(&report, &record)?;
     crate::print(&report)
 }

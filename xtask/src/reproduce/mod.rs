@@ -13,6 +13,7 @@ use mtqe_models::Solver;
 use mtqe_report::Report;
 use serde_json::json;
 
+use crate::output::Output;
 use crate::study::{self, Engine, Plan, ResourceFlags, Study};
 use crate::workspace::Workspace;
 
@@ -48,7 +49,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     study.base.insert("solver".into(), json!(arguments.solver));
     let (data, resources) = study::load(workspace, &study, arguments.sample)?;
     let plan = Plan::new(&study, &data, &resources)?;
-    study::check_writable(&arguments.out)?;
+    let out = Output::open(&arguments.out, "reproduce")?;
     study::try_resources(workspace, &plan)?;
     let engine = Engine {
         workspace,
@@ -75,11 +76,5 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     if arguments.sample {
         report.paragraph(data.description());
     }
-    study::write_results(
-        &arguments.out,
-        &engine,
-        &results,
-        (&report, &named_tables),
-        findings,
-    )
+    study::write_results(&out, &engine, &results, (&report, &named_tables), findings)
 }

@@ -15,7 +15,7 @@ mod setup;
 mod spec;
 
 pub use data::{Data, Part};
-pub use output::{check_writable, export_features, write_results};
+pub use output::{export_features, write_results};
 pub use plan::Plan;
 pub use present::add_comparisons;
 pub use resources::{ResourceFlags, try_resources};

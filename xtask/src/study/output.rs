@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mtqe_features::Matrix;
 use mtqe_paper::Translations;
 use mtqe_report::{Report, Table};
@@ -10,42 +10,24 @@ use mtqe_store::AtomicFile;
 use serde_json::{Value, json};
 
 use super::{Data, Engine, Results};
+use crate::output::Output;
 use crate::workspace::CODE_VERSIONS;
-
-/// Fails now, and not after the long work, if nothing can be written into `out`.
-pub fn check_writable(out: &Path) -> Result<()> {
-    let draft = AtomicFile::create(out.join("results.json"));
-    (draft.map(drop))
-        .with_context(|| format!("cannot write into {}; choose another --out", out.display()))
-}
 
 /// Prints the report and writes everything to `out`. `findings` is any further JSON.
 pub fn write_results(
-    out: &Path,
+    out: &Output,
     engine: &Engine,
     results: &Results,
     (report, tables): (&Report, &[(String, Table)]),
     findings: Value,
 ) -> Result<()> {
-    let write = |name: &str, text: String| {
-        let path = out.join(name);
-        mtqe_store::write_atomic(&path, text).with_context(|| path.display().to_string())
-    };
-    write("report.html", report.to_html())?;
-    write("tables.md", report.to_markdown())?;
     for (name, table) in tables {
-        write(&format!("tables/{name}.csv"), table.to_csv())?;
-        write(&format!("tables/{name}.tex"), table.to_latex())?;
+        out.write(&format!("tables/{name}.csv"), &table.to_csv())?;
+        out.write(&format!("tables/{name}.tex"), &table.to_latex())?;
     }
     for outcome in &results.rows {
         for (split, rows) in &results.splits {
-            let lines = outcome.predictions[rows.clone()]
-                .iter()
-                .map(|hter| format!("{hter}\n"));
-            write(
-                &format!("predictions/{}.{split}.txt", outcome.row.name),
-                lines.collect(),
-            )?;
+            out.predictions(&outcome.row.name, split, &outcome.predictions[rows.clone()])?;
         }
     }
     let name = |system: &Translations| match system {
@@ -64,11 +46,12 @@ pub fn write_results(
         "comparisons": results.comparisons,
         "findings": findings,
     });
-    write("results.json", serde_json::to_string_pretty(&record)?)?;
+    let page = out.report(report, &record)?;
     crate::print(report)?;
     eprintln!(
-        "\nThe report with its plots is {}",
-        out.join("report.html").display()
+        "
+The report with its plots is {}",
+        page.display()
     );
     Ok(())
 }
