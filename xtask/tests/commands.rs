@@ -224,7 +224,10 @@ fn mistakes_are_named_before_any_work() {
         ("--translator ./missing.txt", &["missing.txt is neither"]),
         ("--out . --export .", &["--export"]),
         ("--out . --german-treebank short.csv", &["CoNLL-U"]),
-        ("--out . --german-lm ftp://localhost", &["ftp://localhost"]),
+        (
+            "--out . --german-lm ftp://ana:secret@localhost",
+            &["ftp://localhost"],
+        ),
     ] {
         sandbox.refuses_at_once(arguments, hints);
     }

@@ -1,7 +1,7 @@
 //! Verifying a cached file, which every fetch does.
 
 use criterion::{Criterion, Throughput};
-use mtqe_data::{Resource, Store};
+use mtqe_data::{Resource, Silent, Store};
 use ring::digest::{SHA256, digest};
 
 fn main() {
@@ -26,7 +26,7 @@ fn main() {
         let store = Store::new(cache.path()).with_manifest(vec![resource].leak());
         group.throughput(Throughput::Bytes(resource.bytes));
         group.bench_function(name, |bencher| {
-            bencher.iter(|| store.fetch(&[name], &|_, _, _| {}).unwrap());
+            bencher.iter(|| store.fetch(&[name], &Silent).unwrap());
         });
     }
     group.finish();

@@ -1,174 +1,201 @@
-//! One verified file over HTTP or HTTPS.
+//! One verified file over HTTP, resumed across cuts and across runs.
 
-use std::io::{Read, Write};
-use std::net::IpAddr;
-use std::path::Path;
-use std::sync::Arc;
-use std::thread;
-use std::time::Duration;
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 
-use mtqe_core::{Progress, Stage};
-use mtqe_store::AtomicFile;
-use ureq::http::{Response, Uri};
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::typestate::WithoutBody;
-use ureq::{Agent, Body, RequestBuilder};
+use mtqe_core::{Cancelled, Progress, Stage};
+use mtqe_http::{Client, Error as HttpError, Request};
 
 use crate::Failure;
-use crate::checksum::{Expected, Verifier};
+use crate::lock::Lock;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Bounds silence and not the whole transfer, which may take hours on a slow line.
-const SILENCE_TIMEOUT: Duration = Duration::from_secs(60);
-const RETRY_PAUSES: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(500)];
+const PARTIAL_CONTENT: u16 = 206;
+const RANGE_NOT_SATISFIABLE: u16 = 416;
 
-/// An address, and the bearer token that may be sent to it. No redirect carries the token on.
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    pub(crate) url: &'a str,
-    pub(crate) token: Option<&'a str>,
+/// A file to fetch.
+pub(crate) struct Download<'a> {
+    pub(crate) client: &'a Client,
+    /// Every attempt starts here, since the signed address that it leads to expires.
+    pub(crate) request: Request,
+    pub(crate) bytes: Option<u64>,
+    pub(crate) destination: PathBuf,
+    pub(crate) meter: &'a Meter<'a>,
 }
 
-pub(crate) struct Downloader(Agent);
+/// Reports several downloads as one stage.
+pub(crate) struct Meter<'a> {
+    pub(crate) progress: &'a dyn Progress,
+    /// The bytes of the files before this one.
+    pub(crate) done: u64,
+    pub(crate) total: u64,
+}
 
-impl Downloader {
-    pub(crate) fn new() -> Self {
-        #[allow(
-            deprecated,
-            reason = "the other provider, AWS-LC, is a far larger C build"
-        )]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = Agent::config_builder()
-            .user_agent(concat!("mtqe/", env!("CARGO_PKG_VERSION")))
-            .accept_encoding("identity")
-            .timeout_resolve(Some(CONNECT_TIMEOUT))
-            .timeout_connect(Some(CONNECT_TIMEOUT))
-            .timeout_per_read(Some(SILENCE_TIMEOUT))
-            .timeout_per_write(Some(SILENCE_TIMEOUT))
-            .tls_config(tls.build());
-        Self(config.build().into())
-    }
-
-    /// The headers at `source`, redirects not followed.
-    pub(crate) fn head(&self, source: Source) -> Result<Response<Body>, Failure> {
-        with_retries(|| {
-            send(
-                self.0.head(source.url).config().max_redirects(0).build(),
-                source,
-            )
+impl Download<'_> {
+    /// Takes the lock at `path`, and shows meanwhile how far its holder has come.
+    pub(crate) fn lock(&self, path: &Path) -> Result<Lock, Failure> {
+        let draft = self.draft_path();
+        let mut furthest = 0;
+        Lock::acquire(path, || {
+            furthest = furthest.max(fs::metadata(&draft).map_or(0, |draft| draft.len()));
+            self.meter.step(furthest)
         })
     }
 
-    /// Downloads to `destination`, which appears only once its bytes are verified. A cut transfer
-    /// resumes where it stopped.
-    pub(crate) fn save(
+    /// Downloads to the destination, which changes only once `verify` has passed the bytes.
+    /// Unless they are wrong, the bytes of a failed download stay for the next.
+    pub(crate) fn save<T>(
         &self,
-        source: Source,
-        expected: Expected,
-        destination: &Path,
-        progress: &dyn Progress,
-    ) -> Result<(), Failure> {
-        let mut draft: Option<Draft> = None;
-        with_retries(|| {
-            let mut request = self.0.get(source.url);
-            if let Some(draft) = &draft {
-                request = request.header("Range", format!("bytes={}-", draft.verifier.seen));
+        _lock: &Lock,
+        verify: impl Fn(&Path) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut draft = Draft::open(self.draft_path())?;
+        let has_old_bytes = draft.length > 0;
+        let attempt = |draft: &mut Draft| {
+            self.complete(draft)?;
+            let verdict = verify(&draft.path);
+            if verdict.as_ref().is_err_and(Failure::is_mismatch) {
+                draft.clear()?;
             }
-            let response = send(request, source)?;
-            let draft = match &mut draft {
-                Some(draft) if response.status() == 206 => draft,
-                slot => slot.insert(Draft::create(destination, expected)?),
-            };
-            draft.append(response.into_body().into_reader(), progress)
-        })?;
-        draft.map_or(Ok(()), Draft::commit)
-    }
-}
-
-struct Draft<'a> {
-    file: AtomicFile,
-    destination: &'a Path,
-    verifier: Verifier<'a>,
-    size: Option<u64>,
-}
-
-impl<'a> Draft<'a> {
-    fn create(destination: &'a Path, expected: Expected<'a>) -> Result<Self, Failure> {
-        Ok(Self {
-            file: AtomicFile::create(destination).map_err(Failure::unwritable(destination))?,
-            destination,
-            verifier: expected.verifier(),
-            size: expected.bytes,
-        })
+            verdict
+        };
+        let mut outcome = attempt(&mut draft);
+        // An earlier run's bytes may have been the damaged ones.
+        if has_old_bytes && draft.length == 0 && outcome.as_ref().is_err_and(Failure::is_mismatch) {
+            outcome = attempt(&mut draft);
+        }
+        match outcome {
+            Ok(_) => (draft.publish(&self.destination))
+                .map_err(Failure::unwritable(&self.destination))?,
+            Err(_) => draft.remove_if_empty(),
+        }
+        outcome
     }
 
-    /// Stops early once the file is too long, so that an endless answer cannot fill the disk.
-    fn append(&mut self, mut body: impl Read, progress: &dyn Progress) -> Result<(), Failure> {
-        let mut buffer = vec![0; 1 << 16];
-        while self.size.is_none_or(|size| self.verifier.seen <= size) {
-            let size = self.size.unwrap_or(0) as usize;
-            progress.step(Stage::Downloading, self.verifier.seen as usize, size)?;
-            let bytes = match body.read(&mut buffer) {
-                Ok(0) => break,
-                Ok(count) => &buffer[..count],
-                Err(error) => return Err(Failure::Cut(error.to_string())),
+    /// The hub's Python client counts and prunes files with this ending, and never writes this one.
+    fn draft_path(&self) -> PathBuf {
+        self.destination.with_added_extension("mtqe.incomplete")
+    }
+
+    /// Tries again for as long as attempts get further.
+    fn complete(&self, draft: &mut Draft) -> Result<(), Failure> {
+        let mut retries = self.client.retries();
+        let (start, mut furthest) = (draft.length, draft.length);
+        self.meter.step(start)?;
+        while self.bytes != Some(draft.length) {
+            let Err(failure) = self.extend(draft) else {
+                break;
             };
-            self.file
-                .write_all(bytes)
-                .map_err(Failure::unwritable(self.destination))?;
-            self.verifier.update(bytes);
+            if draft.length > furthest {
+                furthest = draft.length;
+                retries.reset();
+            }
+            match failure {
+                // A line that drops in mid-transfer may come back. One that was never up will not.
+                Failure::Http(HttpError::Unreachable(_)) if furthest == start => {
+                    return Err(failure);
+                }
+                Failure::Http(error) => retries.pause(error, self.meter.progress)?,
+                failure => return Err(failure),
+            }
         }
         Ok(())
     }
 
-    fn commit(self) -> Result<(), Failure> {
-        self.verifier.finish()?;
-        self.file
-            .commit()
-            .map_err(Failure::unwritable(self.destination))
+    /// One request for the rest of the file.
+    fn extend(&self, draft: &mut Draft) -> Result<(), Failure> {
+        let (progress, offset) = (self.meter.progress, draft.length);
+        let mut request = self.request.clone();
+        if offset > 0 {
+            request = request.with_header("Range", &format!("bytes={offset}-"));
+        }
+        let response = self.client.follow(&request, progress)?;
+        let is_elsewhere = |range: &str| !range.starts_with(&format!("bytes {offset}-"));
+        let is_partial = response.status() == PARTIAL_CONTENT;
+        let is_misplaced = is_partial && response.header("content-range").is_some_and(is_elsewhere);
+        if offset > 0 && (is_misplaced || response.status() == RANGE_NOT_SATISFIABLE) {
+            draft.clear()?;
+            return self.extend(draft);
+        }
+        let response = response.success()?;
+        if !is_partial {
+            // A log-in page in place of the file must not cost the bytes that we have.
+            let length = response.header("content-length");
+            if let (Some(expected), Some(Ok(found))) = (self.bytes, length.map(str::parse))
+                && found != expected
+            {
+                return Err(Failure::WrongSize { expected, found });
+            }
+            draft.clear()?;
+        }
+        response.for_each_chunk(progress, |chunk| {
+            let found = draft.length + chunk.len() as u64;
+            // An endless answer must not fill the disk.
+            if let Some(expected) = self.bytes.filter(|&expected| found > expected) {
+                draft.clear()?;
+                return Err(Failure::WrongSize { expected, found });
+            }
+            draft.append(chunk)?;
+            Ok(self.meter.step(found)?)
+        })?;
+        if self.bytes.is_some_and(|bytes| draft.length < bytes) {
+            return Err(HttpError::Cut("the answer ended early".to_owned()).into());
+        }
+        Ok(())
     }
 }
 
-fn with_retries<T>(mut attempt: impl FnMut() -> Result<T, Failure>) -> Result<T, Failure> {
-    for pause in RETRY_PAUSES {
-        match attempt() {
-            Err(Failure::Cut(_) | Failure::Status(429 | 500..)) => thread::sleep(pause),
-            result => return result,
+impl Meter<'_> {
+    /// Reports that the current file has `bytes`.
+    fn step(&self, bytes: u64) -> Result<(), Cancelled> {
+        let done = (self.done + bytes) as usize;
+        (self.progress).step(Stage::Downloading, done, self.total as usize)
+    }
+}
+
+/// The start of a file.
+struct Draft {
+    path: PathBuf,
+    file: File,
+    length: u64,
+}
+
+impl Draft {
+    fn open(path: PathBuf) -> Result<Self, Failure> {
+        let open = || {
+            fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            // Not in append mode: where locks do not hold, as on some network file systems, two
+            // writers then put the same bytes in the same places.
+            let mut options = File::options();
+            let mut file = (options.create(true).truncate(false).write(true)).open(&path)?;
+            Ok((file.seek(SeekFrom::End(0))?, file))
+        };
+        let (length, file) = open().map_err(Failure::unwritable(&path))?;
+        Ok(Self { path, file, length })
+    }
+
+    fn append(&mut self, bytes: &[u8]) -> Result<(), Failure> {
+        self.length += bytes.len() as u64;
+        (self.file.write_all(bytes)).map_err(Failure::unwritable(&self.path))
+    }
+
+    fn clear(&mut self) -> Result<(), Failure> {
+        self.length = 0;
+        let cleared = self.file.set_len(0).and_then(|()| self.file.rewind());
+        cleared.map_err(Failure::unwritable(&self.path))
+    }
+
+    fn publish(self, destination: &Path) -> io::Result<()> {
+        self.file.sync_all()?;
+        drop(self.file);
+        fs::rename(self.path, destination)
+    }
+
+    fn remove_if_empty(self) {
+        drop(self.file);
+        if self.length == 0 {
+            // The failure that led here is the one to report.
+            let _ = fs::remove_file(self.path);
         }
     }
-    attempt()
-}
-
-fn send(
-    mut request: RequestBuilder<WithoutBody>,
-    source: Source,
-) -> Result<Response<Body>, Failure> {
-    if let Some(token) = source.token {
-        request = request.header("Authorization", format!("Bearer {token}"));
-    }
-    // A proxy's loopback is another machine's.
-    if request.uri_ref().is_some_and(is_loopback) {
-        request = request.config().proxy(None).build();
-    }
-    request.call().map_err(|error| match error {
-        ureq::Error::StatusCode(status) => Failure::Status(status),
-        ureq::Error::Io(error) if error.kind() == std::io::ErrorKind::UnexpectedEof => {
-            Failure::Cut(error.to_string())
-        }
-        error => Failure::Unreachable(error.to_string()),
-    })
-}
-
-fn is_loopback(uri: &Uri) -> bool {
-    let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
-    host == "localhost" || host.parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
-}
-
-/// The scheme, host and port of `url`.
-pub(crate) fn origin(url: &str) -> &str {
-    let host_at = url.find("://").map_or(0, |at| at + 3);
-    let path_at = url[host_at..].find(['/', '?', '#']);
-    path_at.map_or(url, |at| &url[..host_at + at])
 }

@@ -1,6 +1,7 @@
 //! Folders and settings named by environment variables.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 /// The project's cache folder: `MTQE_CACHE`, else `mtqe` in the user's usual cache folder.
@@ -22,19 +23,18 @@ pub(crate) fn xdg_cache_dir() -> PathBuf {
     path_variable("XDG_CACHE_HOME").unwrap_or_else(|| home().join(".cache"))
 }
 
+pub(crate) fn path_variable(name: &str) -> Option<PathBuf> {
+    as_path(env::var_os(name)?)
+}
+
 /// An empty variable counts as unset. A leading `~`, which a `.env` file or a CI setting leaves
 /// as it is, means the home folder.
-pub(crate) fn path_variable(name: &str) -> Option<PathBuf> {
-    let path = PathBuf::from(env::var_os(name).filter(|value| !value.is_empty())?);
+pub(crate) fn as_path(value: OsString) -> Option<PathBuf> {
+    let path = PathBuf::from(Some(value).filter(|value| !value.is_empty())?);
     Some(match path.strip_prefix("~") {
         Ok(rest) => home().join(rest),
         Err(_) => path,
     })
-}
-
-pub(crate) fn text_variable(name: &str) -> Option<String> {
-    let value = env::var(name).ok()?.trim().to_owned();
-    (!value.is_empty()).then_some(value)
 }
 
 /// Without a home folder, paths are relative to the working one: a shared temporary folder would

@@ -2,13 +2,14 @@
 
 use std::fmt::Write;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mtqe_core::{Cancelled, Fault};
+use mtqe_http::{Error as HttpError, redact};
 
 use crate::Resource;
 
-/// Why [`Store::fetch`](crate::Store::fetch) or [`Hub::file`](crate::Hub::file) failed.
+/// Why [`Store::fetch`](crate::Store::fetch) or [`Hub::resolve`](crate::Hub::resolve) failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -53,6 +54,20 @@ pub enum Error {
         /// What went wrong.
         failure: Failure,
     },
+    /// A cached file of a model is damaged, and could not be replaced.
+    #[error(
+        "{} is damaged: {damage}. It cannot be downloaded again: {repair}; {}",
+        path.display(),
+        hub_remedy(repair)
+    )]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// How it shows.
+        damage: Box<Failure>,
+        /// Why no good copy could be had.
+        repair: Failure,
+    },
     /// A string names no model.
     #[error(
         "`{0}` is neither a folder nor a pinned model; give a folder, `owner/name@commit` from \
@@ -66,13 +81,13 @@ pub enum Error {
         .0.display()
     )]
     NotInFolder(PathBuf),
-    /// A model's file cannot be read.
-    #[error("cannot read {}: {cause}", path.display())]
+    /// A file in a model's folder cannot be read.
+    #[error("{}: {failure}", path.display())]
     Read {
         /// The file.
         path: PathBuf,
-        /// What the operating system said.
-        cause: io::Error,
+        /// What went wrong.
+        failure: Failure,
     },
     /// The caller's [`Progress`](crate::Progress) stopped the work.
     #[error(transparent)]
@@ -87,19 +102,16 @@ impl Error {
                 let failure = files.iter().find_map(|file| file.download.as_ref());
                 failure.map_or(Fault::Network, Failure::fault)
             }
-            Self::Hub { failure, .. } => failure.fault(),
+            Self::Damaged {
+                repair: Failure::Offline,
+                ..
+            } => Fault::Storage,
+            Self::Hub { failure, .. }
+            | Self::Damaged {
+                repair: failure, ..
+            } => failure.fault(),
             Self::Cancelled(_) => Fault::Cancelled,
             _ => Fault::Input,
-        }
-    }
-
-    pub(crate) fn reading(path: &std::path::Path) -> impl Fn(io::Error) -> Self {
-        |cause| match cause.kind() {
-            io::ErrorKind::NotFound => Self::NotInFolder(path.to_owned()),
-            _ => Self::Read {
-                path: path.to_owned(),
-                cause,
-            },
         }
     }
 }
@@ -119,15 +131,12 @@ pub struct MissingFile {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
-    /// No answer came: the look-up, connection or TLS handshake failed, or time ran out.
-    #[error("the server cannot be reached ({0})")]
-    Unreachable(String),
-    /// The server answered with an error.
-    #[error("the server answered with HTTP status {0}")]
-    Status(u16),
-    /// The transfer broke off at every attempt.
-    #[error("the connection was cut ({0})")]
-    Cut(String),
+    /// The request failed at every attempt.
+    #[error(transparent)]
+    Http(HttpError),
+    /// The network may not be used.
+    #[error("offline mode is on")]
+    Offline,
     /// The answer lacks what a model hub sends.
     #[error("the answer is not a model hub's ({0})")]
     NotAHub(&'static str),
@@ -149,7 +158,7 @@ pub enum Failure {
     },
     /// A local copy cannot be read.
     #[error("it cannot be read ({0})")]
-    Unreadable(io::Error),
+    Unreadable(#[from] io::Error),
     /// The cache cannot be written.
     #[error("{} cannot be written ({cause})", path.display())]
     Unwritable {
@@ -166,7 +175,8 @@ pub enum Failure {
 impl Failure {
     fn fault(&self) -> Fault {
         match self {
-            Self::Status(401 | 403 | 404) => Fault::Input,
+            Self::Http(error) => error.fault(),
+            Self::Offline => Fault::Input,
             Self::Unreadable(_) | Self::Unwritable { .. } => Fault::Storage,
             Self::Cancelled(_) => Fault::Cancelled,
             _ => Fault::Network,
@@ -175,10 +185,15 @@ impl Failure {
 
     /// Whether other files on the same host would fail too.
     pub(crate) fn is_outage(&self) -> bool {
-        matches!(self, Self::Unreachable(_) | Self::Status(429 | 500..))
+        matches!(self, Self::Offline) || matches!(self, Self::Http(error) if error.is_passing())
     }
 
-    pub(crate) fn unwritable(path: &std::path::Path) -> impl Fn(io::Error) -> Self {
+    /// Whether the bytes were read, and are the wrong ones.
+    pub(crate) fn is_mismatch(&self) -> bool {
+        matches!(self, Self::WrongSize { .. } | Self::WrongChecksum { .. })
+    }
+
+    pub(crate) fn unwritable(path: &Path) -> impl Fn(io::Error) -> Self {
         |cause| Self::Unwritable {
             path: path.to_owned(),
             cause,
@@ -186,14 +201,28 @@ impl Failure {
     }
 }
 
-fn describe_missing(files: &[MissingFile], folder: &std::path::Path) -> String {
+impl From<HttpError> for Failure {
+    fn from(error: HttpError) -> Self {
+        match error {
+            HttpError::Cancelled(cancelled) => Self::Cancelled(cancelled),
+            error => Self::Http(error),
+        }
+    }
+}
+
+fn describe_missing(files: &[MissingFile], folder: &Path) -> String {
     let mut text = match files.len() {
         1 => "1 data file is missing and could not be downloaded:\n".to_owned(),
         count => format!("{count} data files are missing and could not be downloaded:\n"),
     };
     // Writing to a string cannot fail.
     for file in files {
-        let _ = writeln!(text, "  {}  {}", file.resource.name, file.resource.url);
+        let _ = writeln!(
+            text,
+            "  {}  {}",
+            file.resource.name,
+            redact(file.resource.url)
+        );
         for (path, failure) in &file.rejected {
             let _ = writeln!(text, "      {} was rejected: {failure}", path.display());
         }
@@ -210,15 +239,26 @@ fn describe_missing(files: &[MissingFile], folder: &std::path::Path) -> String {
 
 fn hub_remedy(failure: &Failure) -> &'static str {
     match failure {
-        Failure::Status(401 | 403) => {
-            "check the model's name, and set HF_TOKEN if the model is private or gated"
+        Failure::Offline => {
+            "unset HF_HUB_OFFLINE for one run, or copy the file from another machine"
         }
-        Failure::Status(404) => "check the model's name, the revision and the file's name",
+        Failure::Http(HttpError::Status {
+            status: 401 | 403, ..
+        }) => {
+            "check the model's name, and if the model is private or gated, run `hf auth login` or \
+             set HF_TOKEN"
+        }
+        Failure::Http(HttpError::Header(_)) => "check HF_TOKEN, or run `hf auth login` again",
+        Failure::Http(HttpError::Address(_)) => "check HF_ENDPOINT",
+        Failure::Http(HttpError::Proxy { .. }) => "or unset it",
+        Failure::Http(HttpError::Status { status: 404, .. }) => {
+            "check the model's name, the revision and the file's name"
+        }
         Failure::NotAHub(_) => "check HF_ENDPOINT and HTTPS_PROXY",
         Failure::Unwritable { .. } => "free some space, or set HF_HOME to a writable folder",
         _ => {
-            "check the network and HTTPS_PROXY and try again, or copy the model from another \
-             machine's Hugging Face cache"
+            "check the network and HTTPS_PROXY and try again, which resumes the download, or copy \
+             the model from another machine's Hugging Face cache"
         }
     }
 }

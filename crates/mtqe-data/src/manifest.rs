@@ -1,10 +1,11 @@
 //! The corpora that the project measures itself on, from the table `manifest.tsv`. Every address
 //! is pinned to a commit.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 /// A public file, and the means to tell that a copy of it is intact.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Resource {
     /// Its path in a cache or mirror, such as `wmt/dev.src`.
     pub name: &'static str,
@@ -38,4 +39,15 @@ fn parse(row: &'static str) -> Option<Resource> {
         url,
         terms,
     })
+}
+
+/// Leaves out any credentials in the address.
+impl fmt::Debug for Resource {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Resource")
+            .field("name", &self.name)
+            .field("url", &mtqe_http::redact(self.url))
+            .finish_non_exhaustive()
+    }
 }

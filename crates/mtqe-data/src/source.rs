@@ -23,6 +23,35 @@ const FLAN_T5_SMALL: Pinned = (
     "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
 );
 
+/// The hub's checksums of these models' files, for a cache that has no links to tell them.
+const CHECKSUMS: [(Pinned, [&str; 3]); 3] = [
+    (
+        T5_SMALL,
+        [
+            "378f74060b20f6a9a1ea41b03fc0504466206255",
+            "41911369be79611d82d152725113e66206bd7b79",
+            "bd944e5f1b3ad9b70dd9d00010a517059e19265671076b8b0a4a58d9491842bc",
+        ],
+    ),
+    (
+        T5_BASE,
+        [
+            "c360f5f4046ca9d7f2ea7d098126ecabc596fbe5",
+            "41911369be79611d82d152725113e66206bd7b79",
+            "a90903540cc02cbeb7ff9f823f1a80eb778c7e22426a0e620b01c77a5ec8f5b4",
+        ],
+    ),
+    (
+        FLAN_T5_SMALL,
+        [
+            "360a0073f29a105ced4a366cda27e668b11bb73b",
+            "fc669fbad1a6a82119ca3e1fa75db33ee22ca47d",
+            "495fa51e204676f1a857a9fc13c4c89f3f5ba9f480b898cebca02add25e6d749",
+        ],
+    ),
+];
+const CHECKSUMMED_FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
+
 /// Names a pretrained model. It parses from, prints as and serialises as one string: a folder,
 /// `owner/name@revision`, or one of `t5-small`, `t5-base` and `flan-t5-small`, which have pinned
 /// revisions and may be given with their owners.
@@ -56,7 +85,7 @@ impl ModelSource {
         Self::hub(FLAN_T5_SMALL)
     }
 
-    fn hub((name, revision): (&str, &str)) -> Self {
+    pub(crate) fn hub((name, revision): (&str, &str)) -> Self {
         Self::Hub {
             name: name.to_owned(),
             revision: revision.to_owned(),
@@ -95,6 +124,12 @@ impl fmt::Display for ModelSource {
             Self::Folder(path) => Path::new(".").join(path).display().fmt(formatter),
         }
     }
+}
+
+/// The checksum of `file`, if the repository and commit are those of a pinned model.
+pub(crate) fn pinned_checksum(model: (&str, &str), file: &str) -> Option<&'static str> {
+    let (_, checksums) = CHECKSUMS.iter().find(|(pinned, _)| *pinned == model)?;
+    Some(checksums[CHECKSUMMED_FILES.iter().position(|name| *name == file)?])
 }
 
 /// Whether a path cannot be mistaken for a name on the hub.

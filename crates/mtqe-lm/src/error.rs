@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use mtqe_core::Fault;
+
 use crate::{ArpaProblem, MAX_ENTRIES, MAX_ORDER};
 
 /// Every failure of this crate.
@@ -48,12 +50,25 @@ pub enum Error {
     /// The corpus or model is too large.
     #[error("a model holds at most {MAX_ENTRIES} tokens, or n-grams of one order; use less text")]
     TooLarge,
+    /// A server's address, or the proxy for it, cannot be used.
+    #[error("language model server: {0}")]
+    Address(String),
     /// A model behind a server gave no usable answer.
     #[error("language model server {address}: {cause}")]
     Remote {
-        /// The server's address.
+        /// The server's address, without credentials.
         address: String,
         /// What went wrong, and what to check.
         cause: String,
     },
+}
+
+impl Error {
+    /// What the error comes from.
+    pub fn fault(&self) -> Fault {
+        match self {
+            Self::Remote { .. } => Fault::Network,
+            _ => Fault::Input,
+        }
+    }
 }

@@ -19,6 +19,9 @@ pub use http::client::Client;
 #[cfg(feature = "server")]
 pub use http::server::Server;
 pub use model::NgramModel;
+pub use mtqe_core::Fault;
+#[cfg(feature = "client")]
+pub use mtqe_http::redact;
 pub use open::open;
 pub use scoring::{LanguageModel, SentenceScore, WordScore};
 pub use sentences::Sentences;

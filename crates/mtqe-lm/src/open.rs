@@ -18,10 +18,9 @@ pub fn open(location: &str) -> Result<Box<dyn LanguageModel>, Error> {
     #[cfg(feature = "client")]
     return Ok(Box::new(crate::Client::new(location)?));
     #[cfg(not(feature = "client"))]
-    Err(Error::Remote {
-        address: location.to_owned(),
-        cause: "this build has no HTTP client; enable the `client` feature of mtqe-lm".to_owned(),
-    })
+    Err(Error::Address(
+        "this build has no HTTP client; enable the `client` feature of mtqe-lm".to_owned(),
+    ))
 }
 
 impl NgramModel {

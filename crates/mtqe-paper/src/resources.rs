@@ -32,7 +32,7 @@ pub struct Resources {
 }
 
 /// The resources of one language.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Language {
     /// CoNLL-U files that the tagger and parser are trained on.
     pub treebanks: Vec<PathBuf>,
@@ -113,6 +113,19 @@ impl Language {
             Some(path) => fingerprint(&[path]).map(Some),
             None => fingerprint(&self.text).map(Some),
         }
+    }
+}
+
+/// Leaves out an LM server's credentials.
+impl std::fmt::Debug for Language {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let server = self.lm_server().map(mtqe_lm::redact);
+        formatter
+            .debug_struct("Language")
+            .field("treebanks", &self.treebanks)
+            .field("text", &self.text)
+            .field("lm", &server.as_ref().or(self.lm.as_ref()))
+            .finish()
     }
 }
 

@@ -112,3 +112,13 @@ impl Error {
         }
     }
 }
+
+#[cfg(feature = "t5")]
+impl From<mtqe_nn::Error> for Error {
+    fn from(error: mtqe_nn::Error) -> Self {
+        match error {
+            mtqe_nn::Error::Read { path, cause } => Self::Read { path, cause },
+            mtqe_nn::Error::Content { path, problem } => Self::Model { path, problem },
+        }
+    }
+}

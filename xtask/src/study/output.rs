@@ -9,6 +9,7 @@ use mtqe_report::{Report, Table};
 use mtqe_store::AtomicFile;
 use serde_json::{Value, json};
 
+use super::setup::without_credentials;
 use super::{Data, Engine, Results};
 use crate::output::Output;
 use crate::workspace::CODE_VERSIONS;
@@ -36,7 +37,7 @@ pub fn write_results(
     };
     let record = json!({
         "version": env!("CARGO_PKG_VERSION"),
-        "arguments": Vec::from_iter(std::env::args_os().skip(1).map(|word| word.display().to_string())),
+        "arguments": Vec::from_iter(std::env::args_os().skip(1).map(|word| without_credentials(&word.to_string_lossy()))),
         "corpus": engine.data.name,
         "default_translator": name(&engine.resources.pseudo_references),
         "default_back_translator": name(&engine.resources.back_translations),

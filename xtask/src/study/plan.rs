@@ -6,6 +6,7 @@ use mtqe_paper::{Resources, Selection, Target};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::setup::without_credentials;
 use super::spec::one_or_many;
 use super::{Data, Origin, Overrides, Setup, Study, columns, resources};
 use crate::names;
@@ -21,7 +22,10 @@ pub struct Plan {
 pub struct Experiment {
     /// Unique, and safe as part of a file's name.
     pub name: String,
-    #[serde(rename = "settings")]
+    #[serde(
+        rename = "settings",
+        serialize_with = "Setup::serialize_without_credentials"
+    )]
     pub setup: Setup,
     #[serde(skip)]
     pub columns: Vec<Column>,
@@ -213,7 +217,7 @@ impl Planner<'_> {
             for value in one_or_many(values) {
                 let text = value
                     .as_str()
-                    .map_or_else(|| value.to_string(), str::to_owned);
+                    .map_or_else(|| value.to_string(), without_credentials);
                 varied.push((format!("{key}-{text}"), json!({key: value})));
             }
         }

@@ -94,6 +94,19 @@ impl Setup {
         Ok(setup)
     }
 
+    /// For results, which get passed around.
+    pub fn serialize_without_credentials<S: serde::Serializer>(
+        &self,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        let shown = Self {
+            english_lm: self.english_lm.as_deref().map(without_credentials),
+            german_lm: self.german_lm.as_deref().map(without_credentials),
+            ..self.clone()
+        };
+        shown.serialize(to)
+    }
+
     pub fn settings(&self) -> Settings {
         Settings {
             preprocessing: Preprocessing {
@@ -108,5 +121,13 @@ impl Setup {
             keep_rare: self.keep_rare,
             seed: self.seed,
         }
+    }
+}
+
+/// A setting or an argument, without the `user:password@` of any address in it.
+pub(super) fn without_credentials(text: &str) -> String {
+    match text.split_once("://") {
+        Some((before, address)) => format!("{before}://{}", mtqe_lm::redact(address)),
+        None => text.to_owned(),
     }
 }

@@ -1,49 +1,66 @@
 //! What the hub's headers say of a file.
 
-use super::{is_commit, is_plain_component};
-use crate::Failure;
-use crate::download::{Downloader, Source, origin};
+use mtqe_core::Progress;
+use mtqe_http::{Client, Error as HttpError, MAX_REDIRECTS, Request};
 
-const MAX_REDIRECTS: usize = 10;
+use super::names::{is_commit, is_plain_component};
+use crate::Failure;
 
 pub(super) struct Metadata {
     pub(super) commit: String,
     /// The blob's name: the SHA-256 of a large file, or the Git object name of a small one.
     pub(super) etag: String,
     pub(super) bytes: Option<u64>,
-    /// Where the content is, which for a large file is another host.
-    pub(super) location: String,
+    /// Whether the hub accepted the token, if there is one.
+    pub(super) takes_token: bool,
 }
 
 impl Metadata {
-    /// Follows redirects within the hub, as for a renamed model, and stops at one that leaves it:
-    /// the storage host knows neither the commit nor the checksum.
-    pub(super) fn request(downloader: &Downloader, source: Source) -> Result<Self, Failure> {
-        let hub = origin(source.url);
-        let mut url = source.url.to_owned();
-        let (mut commit, mut linked_etag, mut linked_size) = (None, None, None);
+    /// Sends the `HEAD` request, and again after a failure that may pass.
+    pub(super) fn request(
+        client: &Client,
+        request: &Request,
+        progress: &dyn Progress,
+    ) -> Result<Self, Failure> {
+        let mut retries = client.retries();
+        loop {
+            match Self::attempt(client, request.clone(), progress) {
+                // Without a network the user should hear so at once.
+                Err(Failure::Http(error)) if !matches!(error, HttpError::Unreachable(_)) => {
+                    retries.pause(error, progress)?;
+                }
+                outcome => return outcome,
+            }
+        }
+    }
+
+    /// Follows redirects, as for a renamed model or from a mirror to the hub, up to the one that
+    /// describes the file: the storage host behind it knows neither the commit nor the checksum.
+    fn attempt(
+        client: &Client,
+        mut request: Request,
+        progress: &dyn Progress,
+    ) -> Result<Self, Failure> {
+        let (mut commit, mut linked_etag, mut bytes) = (None, None, None);
         for _ in 0..MAX_REDIRECTS {
-            let response = downloader.head(Source {
-                url: &url,
-                ..source
-            })?;
-            let header = |name| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
+            let response = client.send(&request, progress)?;
+            let header = |name| response.header(name).map(str::to_owned);
             commit = header("x-repo-commit").or(commit);
             linked_etag = header("x-linked-etag").or(linked_etag);
-            linked_size = header("x-linked-size").or(linked_size);
-            let redirect = header("location").filter(|_| response.status().is_redirection());
-            if let Some(location) = &redirect {
-                url = if location.starts_with('/') {
-                    format!("{hub}{location}")
-                } else {
-                    location.clone()
-                };
-                if origin(&url) == hub {
+            bytes = header("x-linked-size").or(bytes);
+            let etag = linked_etag.clone().or(header("etag"));
+            if let Some(next) = request.redirected(&response) {
+                let is_leaving = !next.address().has_origin_of(request.address());
+                if !(commit.is_some() && etag.is_some() && (is_leaving || bytes.is_some())) {
+                    request = next;
                     continue;
                 }
+            } else if let Some(error) = response.error() {
+                return Err(error.into());
+            } else {
+                bytes = bytes.or(header("content-length"));
             }
-            let size = linked_size.or(header("content-length").filter(|_| redirect.is_none()));
-            let etag = linked_etag.or(header("etag")).unwrap_or_default();
+            let etag = etag.unwrap_or_default();
             let etag = etag.trim_start_matches("W/").trim_matches('"').to_owned();
             if !is_plain_component(&etag) {
                 return Err(Failure::NotAHub("it has no usable ETag header"));
@@ -52,10 +69,10 @@ impl Metadata {
             return Ok(Self {
                 commit: commit.ok_or(Failure::NotAHub("it has no usable X-Repo-Commit header"))?,
                 etag,
-                bytes: size.and_then(|size| size.parse().ok()),
-                location: url,
+                bytes: bytes.and_then(|bytes| bytes.parse().ok()),
+                takes_token: true,
             });
         }
-        Err(Failure::NotAHub("it redirects without end"))
+        Err(HttpError::Redirects.into())
     }
 }

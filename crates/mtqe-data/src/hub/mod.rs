@@ -2,16 +2,20 @@
 
 mod layout;
 mod metadata;
+mod names;
+mod repository;
+mod resolve;
 
-use std::fmt;
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::{env, fmt, fs};
 
-use crate::checksum::{Expected, is_hex};
-use crate::download::{Downloader, Source, origin};
-use crate::environment::{path_variable, text_variable, xdg_cache_dir};
-use crate::{Error, Failure, Progress};
-use layout::RepoFolder;
-use metadata::Metadata;
+use mtqe_http::{Client, redact};
+
+use crate::environment::{as_path, cache_dir, xdg_cache_dir};
+use crate::lock::LOCKS;
+
+pub use resolve::ModelFiles;
 
 const PUBLIC_ENDPOINT: &str = "https://huggingface.co";
 
@@ -19,37 +23,30 @@ const PUBLIC_ENDPOINT: &str = "https://huggingface.co";
 #[derive(Clone)]
 pub struct Hub {
     cache: PathBuf,
+    notes: PathBuf,
     endpoint: String,
     token: Option<String>,
     offline: bool,
+    client: Client,
 }
 
 impl Hub {
     /// Configured by the hub's usual environment variables, which the crate's guide lists.
     pub fn from_env() -> Self {
-        let home = path_variable("HF_HOME").unwrap_or_else(|| xdg_cache_dir().join("huggingface"));
-        let cache = path_variable("HF_HUB_CACHE")
-            .or_else(|| path_variable("HUGGINGFACE_HUB_CACHE"))
-            .unwrap_or_else(|| home.join("hub"));
-        let offline = text_variable("HF_HUB_OFFLINE").is_some_and(|value| {
-            ["1", "on", "yes", "true"].contains(&value.to_lowercase().as_str())
-        });
-        let endpoint = text_variable("HF_ENDPOINT").unwrap_or_else(|| PUBLIC_ENDPOINT.to_owned());
-        Self {
-            token: text_variable("HF_TOKEN"),
-            ..Self::new(cache)
-                .with_endpoint(&endpoint)
-                .with_offline(offline)
-        }
+        Self::from_variables(|name| env::var_os(name)).with_notes(cache_dir().join("checksums"))
     }
 
-    /// The public hub, cached in `cache`, with no token.
+    /// The public hub, cached in `cache`, with no token and the environment's proxies.
     pub fn new(cache: impl Into<PathBuf>) -> Self {
+        let cache = cache.into();
         Self {
-            cache: cache.into(),
+            // The one folder there that the Python client's `hf cache` passes over.
+            notes: cache.join(LOCKS).join("mtqe-checksums"),
+            cache,
             endpoint: PUBLIC_ENDPOINT.to_owned(),
             token: None,
             offline: false,
+            client: Client::from_env(),
         }
     }
 
@@ -58,6 +55,16 @@ impl Hub {
     pub fn with_cache(self, folder: impl Into<PathBuf>) -> Self {
         Self {
             cache: folder.into(),
+            ..self
+        }
+    }
+
+    /// Keeps the notes of which files have been verified in `folder`. If it cannot be written,
+    /// each process verifies them anew.
+    #[must_use]
+    pub fn with_notes(self, folder: impl Into<PathBuf>) -> Self {
+        Self {
+            notes: folder.into(),
             ..self
         }
     }
@@ -71,11 +78,11 @@ impl Hub {
         }
     }
 
-    /// Sends an access token to the endpoint, and to no other host.
+    /// Sends an access token to the endpoint, and to no other host. An empty one sends none.
     #[must_use]
     pub fn with_token(self, token: &str) -> Self {
         Self {
-            token: Some(token.to_owned()),
+            token: Some(token.trim().to_owned()).filter(|token| !token.is_empty()),
             ..self
         }
     }
@@ -86,116 +93,83 @@ impl Hub {
         Self { offline, ..self }
     }
 
-    /// The local path of `filename` in the model `repo` at `revision`, downloaded if need be.
-    ///
-    /// A cached file of a full commit hash costs no network call. A branch or tag is looked up
-    /// each time, and means its last known commit when the hub cannot be reached.
-    pub fn file(
-        &self,
-        repo: &str,
-        revision: &str,
-        filename: &str,
-        progress: &dyn Progress,
-    ) -> Result<PathBuf, Error> {
-        check_name("repository", repo, "google-t5/t5-small")?;
-        check_name("revision", revision, "main")?;
-        check_name("file name", filename, "config.json")?;
-        let folder = RepoFolder::new(&self.cache, repo);
-        let cached = folder.find(revision, filename);
-        let url = format!(
-            "{}/{repo}/resolve/{}/{filename}",
-            self.endpoint,
-            revision.replace('/', "%2F")
-        );
-        match cached {
-            Some(path) if self.offline || is_commit(revision) => Ok(path),
-            None if self.offline => Err(Error::Offline {
-                url,
-                cache: self.cache.clone(),
-            }),
-            cached => match (
-                self.refresh(&folder, &url, revision, filename, progress),
-                cached,
-            ) {
-                (Ok(path), _) => Ok(path),
-                (Err(failure), Some(path)) if failure.is_outage() => Ok(path),
-                (Err(Failure::Cancelled(cancelled)), _) => Err(cancelled.into()),
-                (Err(failure), _) => Err(Error::Hub { url, failure }),
-            },
-        }
+    /// Connects through `client`, which has the proxies and the number of retries.
+    #[must_use]
+    pub fn with_client(self, client: Client) -> Self {
+        Self { client, ..self }
     }
 
-    fn refresh(
-        &self,
-        folder: &RepoFolder,
-        url: &str,
-        revision: &str,
-        filename: &str,
-        progress: &dyn Progress,
-    ) -> Result<PathBuf, Failure> {
-        let downloader = Downloader::new();
-        let metadata = Metadata::request(&downloader, self.source(url))?;
-        if is_commit(revision) && !metadata.commit.eq_ignore_ascii_case(revision) {
-            return Err(Failure::NotAHub(
-                "it names another commit than the pinned one",
-            ));
-        }
-        let snapshot = folder.snapshot(&metadata.commit, filename);
-        if !snapshot.is_file() {
-            let expected = Expected {
-                bytes: metadata.bytes,
-                checksum: &metadata.etag,
-            };
-            let blob = folder.blob(&metadata.etag);
-            if expected.verify_file(&blob).is_err() {
-                downloader.save(self.source(&metadata.location), expected, &blob, progress)?;
+    /// The names and their order are those of `constants.py` and `utils/_auth.py` in huggingface_hub.
+    fn from_variables(lookup: impl Fn(&str) -> Option<OsString>) -> Self {
+        let path = |name| as_path(lookup(name)?);
+        let text = |name| {
+            let text = lookup(name)?.to_string_lossy().trim().to_owned();
+            (!text.is_empty()).then_some(text)
+        };
+        let is_on = |value: Option<String>| {
+            value.is_some_and(|value| ["1", "on", "yes", "true"].contains(&&*value.to_lowercase()))
+        };
+        let home = path("HF_HOME").unwrap_or_else(|| xdg_cache_dir().join("huggingface"));
+        let cache = path("HF_HUB_CACHE").or_else(|| path("HUGGINGFACE_HUB_CACHE"));
+        let saved_token = || {
+            if is_on(text("HF_HUB_DISABLE_IMPLICIT_TOKEN")) {
+                return None;
             }
-            folder.link(&metadata.etag, &metadata.commit, filename)?;
-        }
-        if !is_commit(revision) {
-            folder.set_ref(revision, &metadata.commit)?;
-        }
-        Ok(snapshot)
-    }
-
-    fn source<'a>(&'a self, url: &'a str) -> Source<'a> {
-        let trusted = origin(url) == origin(&self.endpoint);
-        Source {
-            url,
-            token: self.token.as_deref().filter(|_| trusted),
-        }
+            fs::read_to_string(path("HF_TOKEN_PATH").unwrap_or_else(|| home.join("token"))).ok()
+        };
+        let token =
+            (text("HF_TOKEN").or_else(|| text("HUGGING_FACE_HUB_TOKEN"))).or_else(saved_token);
+        let offline = text("HF_HUB_OFFLINE").or_else(|| text("TRANSFORMERS_OFFLINE"));
+        Self::new(cache.unwrap_or_else(|| home.join("hub")))
+            .with_endpoint(text("HF_ENDPOINT").as_deref().unwrap_or(PUBLIC_ENDPOINT))
+            .with_token(&token.unwrap_or_default())
+            .with_offline(is_on(offline))
     }
 }
 
-/// Leaves out the token.
+/// Leaves out the token and the endpoint's credentials.
 impl fmt::Debug for Hub {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter
             .debug_struct("Hub")
             .field("cache", &self.cache)
-            .field("endpoint", &self.endpoint)
+            .field("endpoint", &redact(&self.endpoint))
             .field("offline", &self.offline)
+            .field("client", &self.client)
             .finish_non_exhaustive()
     }
 }
 
-fn is_commit(revision: &str) -> bool {
-    is_hex(revision, 40)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn check_name(what: &'static str, name: &str, example: &'static str) -> Result<(), Error> {
-    if name.split('/').all(is_plain_component) {
-        return Ok(());
+    #[test]
+    fn the_token_and_offline_mode_come_from_where_the_python_client_looks() {
+        let home = tempfile::tempdir().unwrap();
+        let other = home.path().join("other");
+        fs::write(home.path().join("token"), "saved\r\n").unwrap();
+        fs::write(&other, "moved").unwrap();
+        let (other, old) = (other.to_str().unwrap(), ("HUGGING_FACE_HUB_TOKEN", "old"));
+        let offline = ("TRANSFORMERS_OFFLINE", "TRUE");
+        for (variables, token, is_offline) in [
+            (&[][..], Some("saved"), false),
+            (&[("HF_TOKEN", " ")], Some("saved"), false),
+            (&[("HF_TOKEN", "new"), old], Some("new"), false),
+            (&[old, ("HF_TOKEN_PATH", other)], Some("old"), false),
+            (&[("HF_TOKEN_PATH", other)], Some("moved"), false),
+            (&[("HF_TOKEN_PATH", "absent")], None, false),
+            (&[("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")], None, false),
+            (&[offline], Some("saved"), true),
+            (&[offline, ("HF_HUB_OFFLINE", "0")], Some("saved"), false),
+        ] {
+            let hub = Hub::from_variables(|name| match name {
+                "HF_HOME" => Some(home.path().into()),
+                _ => Some(variables.iter().find(|pair| pair.0 == name)?.1.into()),
+            });
+            let found = (hub.token.as_deref(), hub.offline);
+            assert_eq!(found, (token, is_offline), "{variables:?}");
+            assert_eq!(hub.cache, home.path().join("hub"));
+        }
     }
-    Err(Error::InvalidName {
-        what,
-        name: name.to_owned(),
-        example,
-    })
-}
-
-/// Names come from model files and servers. These can neither leave the cache nor alter an address.
-fn is_plain_component(name: &str) -> bool {
-    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.+=@".contains(&byte);
-    !matches!(name, "" | "." | "..") && name.bytes().all(is_plain)
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use mtqe_data::{Error, Hub, Silent};
 
 use crate::server::{Server, head, redirect, reply};
-use crate::{CONTENT, SHA256, files_in};
+use crate::{CONTENT, SHA256, client, files_in};
 
 const COMMIT: &str = "0123456789abcdef0123456789abcdef01234567";
 const GIT_OBJECT: &str = "3b18e512dba79e4c8300dd08aeb37f8e728b8dad";
@@ -19,7 +19,8 @@ fn small_file(etag: &str) -> String {
 
 fn fetch(server: &Server, cache: &Path, revision: &str) -> Result<PathBuf, Error> {
     let hub = Hub::new(cache)
-        .with_endpoint(&server.url)
+        .with_client(client())
+        .with_endpoint(&server.url.replace("//", "//ana:secret@"))
         .with_token("secret");
     hub.file("owner/model", revision, "onnx/weights.bin", &Silent)
 }
@@ -32,6 +33,7 @@ fn check_failure(replies: &[String], cause: &str) {
     );
     let error = fetch(&server, cache.path(), COMMIT).unwrap_err();
     assert!(error.to_string().contains(cause), "{error}");
+    assert!(!format!("{error} {error:?}").contains("secret"), "{error}");
     assert_eq!(files_in(cache.path()), 0);
 }
 
@@ -71,7 +73,7 @@ fn a_pinned_file_is_downloaded_once_into_the_usual_layout() {
 
 #[test]
 fn the_token_stays_with_the_hub() {
-    let storage = Server::start(vec![reply(200, CONTENT); 2]);
+    let storage = Server::start(vec![reply(200, CONTENT); 3]);
     let large_file = [
         format!("Location: {}/blob", storage.url),
         format!("X-Repo-Commit: {COMMIT}"),
@@ -82,14 +84,40 @@ fn the_token_stays_with_the_hub() {
         small_file(SHA256),
         redirect(&format!("{}/blob", storage.url)),
     ];
-    for replies in [vec![head(302, &large_file, 0)], redirected_late] {
+    let mirrored = Server::start(vec![head(302, &large_file, 0); 2]);
+    let mirror = vec![redirect(&mirrored.url); 2];
+    for replies in [vec![head(302, &large_file, 0); 2], redirected_late, mirror] {
         let cache = tempfile::tempdir().unwrap();
         let path = fetch(&Server::start(replies), cache.path(), COMMIT).unwrap();
         assert_eq!(fs::read_to_string(path).unwrap(), CONTENT);
     }
-    assert_eq!(storage.requests().len(), 2);
-    assert!(!storage.requests().concat().contains("secret"));
-    assert!(!format!("{:?}", Hub::new("cache").with_token("secret")).contains("secret"));
+    let elsewhere = [storage.requests(), mirrored.requests()].concat();
+    assert_eq!(elsewhere.len(), 5);
+    assert!(!elsewhere.concat().contains("authorization"));
+    let hub = Hub::new("cache").with_endpoint("https://ana:secret@hub.example");
+    assert!(!format!("{:?}", hub.with_token("secret")).contains("secret"));
+}
+
+#[test]
+fn a_rate_limit_an_expired_token_or_a_mirrors_own_checksum_stops_nothing() {
+    const PLAIN_SHA1: &str = "22596363b3de40b06f981fb85d82312e8c0ed511";
+    for (replies, with_token) in [
+        (vec![reply(429, ""), small_file(SHA256)], 3),
+        (vec![reply(401, ""), small_file(SHA256)], 1),
+        (vec![small_file(PLAIN_SHA1)], 2),
+        (vec![small_file("opaque")], 2),
+    ] {
+        let server = Server::start([replies, vec![reply(200, CONTENT)]].concat());
+        let cache = tempfile::tempdir().unwrap();
+        for _ in 0..2 {
+            let path = fetch(&server, cache.path(), COMMIT).unwrap();
+            assert_eq!(fs::read_to_string(path).unwrap(), CONTENT);
+        }
+        assert_eq!(
+            server.requests().concat().matches("bearer").count(),
+            with_token
+        );
+    }
 }
 
 #[test]

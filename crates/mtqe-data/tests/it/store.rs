@@ -2,11 +2,12 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-use mtqe_data::{Error, Resource, Silent, Stage, Store, resources};
+use mtqe_data::{Error, Fault, Resource, Silent, Stage, Store, resources};
 
 use crate::server::{Server, head, redirect, reply};
-use crate::{CONTENT, SHA256, files_in};
+use crate::{CONTENT, SHA256, client, files_in};
 
 const NAMES: [&str; 3] = ["set/a.txt", "set/b.txt", "set/c.txt"];
 
@@ -18,7 +19,9 @@ fn store(server: &Server, cache: &Path) -> Store {
         url: format!("{}/{name}", server.url).leak(),
         terms: "CC0-1.0",
     });
-    Store::new(cache).with_manifest(manifest.to_vec().leak())
+    Store::new(cache)
+        .with_client(client())
+        .with_manifest(manifest.to_vec().leak())
 }
 
 /// Every reply must be asked for, and a failure must leave no file behind.
@@ -45,6 +48,12 @@ fn cut() -> String {
     head(200, &[], CONTENT.len()) + &CONTENT[..5]
 }
 
+/// An answer to a request for the bytes from `start` on, cut at `end`.
+fn part(start: usize, end: usize) -> String {
+    let range = format!("Content-Range: bytes {start}-11/12");
+    head(206, &[range], CONTENT.len() - start) + &CONTENT[start..end]
+}
+
 #[test]
 fn no_names_need_no_files() {
     assert!(Store::new("unused").fetch(&[], &Silent).unwrap().is_empty());
@@ -59,16 +68,70 @@ fn downloads() {
     check(&[String::new(), good()], Ok(()));
     check(&[cut(), good()], Ok(()));
     check(&[reply(404, "")], Err("status 404"));
-    check(&[cut(), cut(), cut()], Err("connection was cut"));
+    check(&[cut(), reply(416, ""), good()], Ok(()));
+    check(&[cut(), part(2, 12), good()], Ok(()));
+    check(&[reply(503, ""), reply(503, "")], Err("status 503"));
+    check(
+        &[head(429, &["Retry-After: 7200".into()], 0)],
+        Err("7200 seconds"),
+    );
+    let endless = "HTTP/1.1 200 OK\r\n\r\n".to_owned() + &CONTENT.repeat(100_000);
+    check(&[endless], Err("where 12 are"));
     check(&[reply(200, "HELLO WORLD\n")], Err("checksum is"));
     check(&[reply(200, "")], Err("0 bytes where 12"));
     check(&[reply(200, &CONTENT.repeat(100_000))], Err("where 12 are"));
 }
 
 #[test]
-fn a_cut_download_resumes() {
-    let requests = check(&[cut(), reply(206, &CONTENT[5..])], Ok(()));
-    assert!(requests[1].contains("range: bytes=5-"));
+fn a_download_resumes_for_as_long_as_it_advances() {
+    let bytewise = (5..12).map(|start| part(start, start + 1));
+    let replies: Vec<_> = [cut()].into_iter().chain(bytewise).collect();
+    let requests = check(&replies, Ok(()));
+    assert!(requests[1].contains("range: bytes=5-") && requests[7].contains("range: bytes=11-"));
+}
+
+#[test]
+fn a_server_that_vanishes_in_mid_transfer_is_asked_again() {
+    let server = Server::start(vec![cut(), "not HTTP\r\n".into(), part(5, 12)]);
+    let cache = tempfile::tempdir().unwrap();
+    let store = store(&server, cache.path()).with_client(client().with_retries(2));
+    store.fetch(&NAMES[..1], &Silent).unwrap();
+}
+
+#[test]
+fn the_next_run_takes_up_a_failed_download() {
+    let (log_in_page, good) = (reply(200, "Please log in."), reply(200, CONTENT));
+    for (first_run, draft, second_run) in [
+        ([cut(), cut()], "hello", vec![part(5, 12)]),
+        ([cut(), log_in_page], "hello", vec![part(5, 12)]),
+        ([cut(), cut()], "HELLO", vec![part(5, 12), good.clone()]),
+        (
+            [cut(), cut()],
+            "far too long a draft",
+            vec![reply(416, ""), good],
+        ),
+        ([cut(), cut()], CONTENT, vec![]),
+    ] {
+        let server = Server::start([&first_run[..], &second_run].concat());
+        let cache = tempfile::tempdir().unwrap();
+        let fetch = || store(&server, cache.path()).fetch(&NAMES[..1], &Silent);
+        assert_eq!(fetch().unwrap_err().fault(), Fault::Network);
+        assert!(!cache.path().join(NAMES[0]).exists());
+        let kept = cache.path().join("set/a.txt.mtqe.incomplete");
+        assert_eq!(fs::read_to_string(&kept).unwrap(), "hello");
+        fs::write(kept, draft).unwrap();
+        assert_eq!(fs::read_to_string(&fetch().unwrap()[0]).unwrap(), CONTENT);
+        assert_eq!(server.requests().len(), 2 + second_run.len());
+        assert_eq!(files_in(cache.path()), 1);
+    }
+}
+
+#[test]
+fn retry_after_is_honoured() {
+    let start = Instant::now();
+    let limited = head(429, &["Retry-After: 1".into()], 0);
+    check(&[limited, reply(200, CONTENT)], Ok(()));
+    assert!(start.elapsed() >= Duration::from_secs(1));
 }
 
 #[test]

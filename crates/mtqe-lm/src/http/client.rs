@@ -1,15 +1,10 @@
 //! A language model behind a server.
 
-use std::net::IpAddr;
-use std::sync::Arc;
-use std::thread;
 use std::time::Duration;
 
+use mtqe_http::{Address, Error as HttpError, Request, Silent, redact};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use ureq::http::Uri;
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Proxy};
 
 use super::{Complaint, SCORE_PATH, SentenceList, UNIGRAMS_PATH, WordList};
 use crate::{Error, LanguageModel, SentenceScore, Sentences, WordScore};
@@ -18,58 +13,34 @@ use crate::{Error, LanguageModel, SentenceScore, Sentences, WordScore};
 const BATCH_BYTES: usize = 256 << 10;
 /// A token's quotes and comma.
 const TOKEN_OVERHEAD: usize = 3;
-const MAX_ANSWER_BYTES: u64 = 256 << 20;
-const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(5);
+const MAX_ANSWER_BYTES: usize = 256 << 20;
+const TIMEOUT: Duration = Duration::from_secs(30);
+const RETRIES: u32 = 2;
 
 /// Scores through a server's HTTP or HTTPS address, in batches.
 ///
 /// Redirects are not followed, so text goes to the given address and to no other.
 #[derive(Clone, Debug)]
 pub struct Client {
-    address: String,
-    agent: Agent,
+    address: Address,
+    http: mtqe_http::Client,
     timeout: Duration,
-    retries: u32,
-}
-
-/// Why one request failed.
-enum Failure {
-    Passing(String),
-    Lasting(String),
 }
 
 impl Client {
     /// A client of the server at `address`, such as `http://127.0.0.1:8790`. Nothing is sent yet.
     pub fn new(address: &str) -> Result<Self, Error> {
-        let address = address.trim_end_matches('/').to_owned();
-        let uri = address.parse::<Uri>().unwrap_or_default();
-        let (Some("http" | "https"), Some(host), None) =
-            (uri.scheme_str(), uri.host(), uri.query())
-        else {
-            let cause = "this is not an address such as http://127.0.0.1:8790".to_owned();
-            return Err(Error::Remote { address, cause });
+        let parsed = address.parse().ok().filter(|_| !address.contains('?'));
+        let refuse = || {
+            let shown = redact(address);
+            Error::Address(format!(
+                "`{shown}` is not an address such as http://127.0.0.1:8790"
+            ))
         };
-        let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
-        let is_local = host == "localhost" || ip.is_ok_and(|ip| ip.is_loopback());
-        #[allow(
-            deprecated,
-            reason = "the other provider, AWS-LC, is a far larger C build"
-        )]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-        let config = Agent::config_builder()
-            .tls_config(tls.unversioned_rustls_crypto_provider(provider).build())
-            .proxy(Proxy::try_from_env().filter(|_| !is_local))
-            .timeout_connect(Some(Duration::from_secs(10)))
-            .http_status_as_error(false)
-            .max_redirects(0);
-        let agent = config.build().into();
         Ok(Self {
-            address,
-            agent,
-            timeout: Duration::from_secs(30),
-            retries: 2,
+            address: parsed.ok_or_else(refuse)?,
+            http: mtqe_http::Client::from_env().with_retries(RETRIES),
+            timeout: TIMEOUT,
         })
     }
 
@@ -83,61 +54,69 @@ impl Client {
     /// is 2.
     #[must_use]
     pub fn with_retries(self, retries: u32) -> Self {
-        Self { retries, ..self }
+        let http = self.http.with_retries(retries);
+        Self { http, ..self }
     }
 
     fn post<T: DeserializeOwned>(&self, path: &str, request: &impl Serialize) -> Result<T, Error> {
         let body = serde_json::to_vec(request).map_err(|error| self.error(error.to_string()))?;
-        let (mut retries, mut pause) = (0, FIRST_PAUSE);
-        loop {
-            match self.attempt(path, &body) {
-                Ok(answer) => return Ok(answer),
-                Err(Failure::Lasting(cause)) => return Err(self.error(cause)),
-                Err(Failure::Passing(cause)) if retries == self.retries => {
-                    let attempts = u64::from(retries) + 1;
-                    return Err(self.error(format!(
-                        "{cause}, at attempt {attempts} of {attempts}; check the address and that \
-                         the server is running"
-                    )));
-                }
-                Err(Failure::Passing(_)) => thread::sleep(pause),
+        let request = Request::post(self.address.with_path(path), "application/json", body);
+        let request = request.with_timeout(self.timeout);
+        let mut retries = self.http.retries();
+        let answer = loop {
+            let (error, cause) = match self.attempt(&request) {
+                Ok(answer) => break answer,
+                Err(failure) => failure,
+            };
+            if let Err(error) = retries.pause(error, &Silent) {
+                return Err(self.explain(&error, cause, u64::from(retries.used()) + 1));
             }
-            (retries, pause) = (retries + 1, LONGEST_PAUSE.min(pause * 4));
+        };
+        serde_json::from_slice(&answer).map_err(|error| {
+            self.error(format!(
+                "the answer holds no scores ({error}); check the address"
+            ))
+        })
+    }
+
+    /// The answer's body, or the error and its description, which has the server's own words.
+    fn attempt(&self, request: &Request) -> Result<Vec<u8>, (HttpError, String)> {
+        let describe = |error: HttpError, complaint: Option<Complaint>| {
+            let cause = match complaint {
+                Some(complaint) => format!("{error}: {}", complaint.error),
+                None => error.to_string(),
+            };
+            (error, cause)
+        };
+        let plain = |error| describe(error, None);
+        let response = self.http.send(request, &Silent).map_err(plain)?;
+        let refusal = response.error();
+        let answer = response.bytes(MAX_ANSWER_BYTES, &Silent).map_err(plain)?;
+        match refusal {
+            Some(error) => Err(describe(error, serde_json::from_slice(&answer).ok())),
+            None => Ok(answer),
         }
     }
 
-    fn attempt<T: DeserializeOwned>(&self, path: &str, body: &[u8]) -> Result<T, Failure> {
-        let no_answer = |error: ureq::Error| Failure::Passing(format!("no answer ({error})"));
-        let request = self.agent.post(format!("{}{path}", self.address));
-        let request = request.config().timeout_global(Some(self.timeout)).build();
-        let mut response = request
-            .content_type("application/json")
-            .send(body)
-            .map_err(no_answer)?;
-        let answer = response.body_mut().with_config().limit(MAX_ANSWER_BYTES);
-        let answer = answer.read_to_vec().map_err(no_answer)?;
-        let status = response.status();
-        if status == 200 {
-            return serde_json::from_slice(&answer).map_err(|error| {
-                Failure::Lasting(format!(
-                    "the answer holds no scores ({error}); check the address"
-                ))
-            });
-        }
-        let cause = match serde_json::from_slice(&answer) {
-            Ok(Complaint { error }) => format!("status {status}: {error}"),
-            Err(_) => format!("status {status}"),
-        };
-        Err(match status.as_u16() {
-            300..400 => Failure::Lasting(format!("{cause}; give the address that it redirects to")),
-            408 | 429 | 500.. => Failure::Passing(cause),
-            _ => Failure::Lasting(cause),
+    fn explain(&self, error: &HttpError, cause: String, attempts: u64) -> Error {
+        self.error(match error {
+            HttpError::Proxy { .. } => return Error::Address(cause),
+            HttpError::Status {
+                status: 300..400, ..
+            } => {
+                format!("{cause}; give the address that it redirects to")
+            }
+            _ if error.is_passing() => format!(
+                "{cause}, at attempt {attempts} of {attempts}; check the address and that the \
+                 server is running"
+            ),
+            _ => cause,
         })
     }
 
     fn error(&self, cause: String) -> Error {
         Error::Remote {
-            address: self.address.clone(),
+            address: self.address.to_string(),
             cause,
         }
     }

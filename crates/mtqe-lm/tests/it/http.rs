@@ -158,6 +158,19 @@ fn the_client_explains_failures() {
 }
 
 #[test]
+fn credentials_are_never_shown() {
+    let address = start(flaky(9), Duration::MAX);
+    for scheme in ["http", "ftp"] {
+        let client = Client::new(&format!("{scheme}://ana:secret@{address}"));
+        let shown = format!("{client:?}");
+        let batch = Sentences::from_lines(["red"]);
+        let error = (client.and_then(|client| client.with_retries(0).score(&batch))).unwrap_err();
+        assert!(error.to_string().contains(&address), "{error}");
+        assert!(!format!("{shown} {error} {error:?}").contains("secret"));
+    }
+}
+
+#[test]
 fn the_server_follows_the_documented_protocol() {
     let address = start(Arc::new(trigrams()), Duration::MAX);
     let check = |request: &str, expected: &str| {

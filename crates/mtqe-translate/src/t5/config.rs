@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use mtqe_nn::vector::CHUNK;
 use serde::Deserialize;
 
-use super::vector::CHUNK;
 use crate::Error;
 
 /// Far above any T5's sizes, and low enough that no product of two overflows.

@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use mtqe_nn::workers::{self, Queue};
 use rayon::prelude::*;
 
 use super::layer::Workspace;
 use super::shortlist::Shortlist;
 use super::stack::Sequence;
 use super::vocabulary::{Encoded, Symbols};
-use super::workers::{self, Queue};
 use super::{T5, window};
 use crate::{Cancelled, Error, Progress, Stage};
 

@@ -1,12 +1,11 @@
 //! The output layer. Its logits are reduced part by part as they appear, and never stored.
 
+use mtqe_nn::Rows;
+use mtqe_nn::linear::{BLOCK, Linear, Quantized};
+use mtqe_nn::vector::{min_max, multiply};
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdIterable, SimdOp, SimdUnaryOp};
 use rten_vecmath::Exp;
-
-use super::Rows;
-use super::linear::{BLOCK, Linear, Quantized};
-use super::vector::{min_max, multiply};
 
 /// Logits this far below the best add less to the softmax's sum than its rounding error.
 const NEGLIGIBLE: f32 = -20.0;
@@ -110,7 +109,7 @@ impl Head {
             #[inline(always)]
             |row, start, part| {
                 part.write(&mut buffer);
-                let logits = &buffer[..part.len()];
+                let logits = &buffer[..part.width()];
                 let (given, softmax) = &mut rows[row];
                 if let Some(&logit) = logits.get((tokens[row] as usize).wrapping_sub(start)) {
                     *given = logit;

@@ -1,14 +1,14 @@
 //! The weights of one layer, and the steps that treat each row on its own.
 
+use mtqe_nn::Rows;
+use mtqe_nn::linear::{Linear, Quantized};
+use mtqe_nn::vector::multiply;
+use mtqe_nn::{Checkpoint, Tensor};
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{ApproxGelu, SumSquare};
 
-use super::Rows;
-use super::checkpoint::{Checkpoint, Tensor};
 use super::config::Config;
-use super::linear::{Linear, Quantized};
 use super::sparse::{Firing, SparseLinear};
-use super::vector::multiply;
 use crate::Error;
 
 pub(super) struct Layer {
@@ -123,7 +123,9 @@ impl Sublayer<Linear> {
 impl Norm {
     pub(super) fn load(file: &Checkpoint, config: &Config, name: &str) -> Result<Self, Error> {
         Ok(Self {
-            gains: file.tensor(name, &[config.d_model])?.row(0),
+            gains: file
+                .tensor(&format!("{name}.weight"), &[config.d_model])?
+                .row(0),
             epsilon: config.layer_norm_epsilon,
         })
     }
@@ -162,8 +164,9 @@ impl Place<'_> {
             module,
             width,
         } = self;
-        let tensor =
-            |part, shape: [usize; 2]| file.tensor(&format!("{layer}.{module}.{part}"), &shape);
+        let tensor = |part, shape: [usize; 2]| {
+            file.tensor(&format!("{layer}.{module}.{part}.weight"), &shape)
+        };
         let inputs: Vec<_> = inputs
             .iter()
             .map(|&part| tensor(part, [*width, config.d_model]))

@@ -3,39 +3,32 @@
 //! No step mixes the rows of a batch, and the matrix products are exact integer sums. So a
 //! result depends on its own text alone, not on the batch, the order or the number of threads.
 
-mod attention;
-mod checkpoint;
 mod config;
 mod greedy;
 mod head;
 mod layer;
-mod linear;
 mod network;
 mod position;
-mod rows;
 mod score;
 mod shortlist;
 mod sparse;
 mod stack;
-mod vector;
 mod vocabulary;
 mod window;
-mod workers;
 
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use mtqe_nn::Shared;
+use mtqe_nn::{Checkpoint, Shared, linear};
 
 use crate::{Direction, Error, Hub, ModelFiles, ModelSource, Progress, Translator};
-use checkpoint::Checkpoint;
 use config::Config;
 use network::Network;
 use shortlist::Shortlist;
 use vocabulary::{Symbols, Vocabulary};
 
-pub use rows::Rows;
+pub use mtqe_nn::Rows;
 pub use score::{ScoreOptions, Scored, SourceSubword, TargetSubword};
 
 /// Their order is part of the identity that model files store.

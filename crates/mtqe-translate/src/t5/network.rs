@@ -1,14 +1,14 @@
 //! The embeddings, the encoder, the decoder and the output layer, joined up.
 
+use mtqe_nn::Checkpoint;
+use mtqe_nn::linear::{Linear, Quantized};
+use mtqe_nn::vector::{CHUNK, Chunk, dot, push_chunks, widen};
 use rayon::prelude::*;
 
-use super::checkpoint::Checkpoint;
 use super::config::Config;
 use super::head::Head;
 use super::layer::Workspace;
-use super::linear::{Linear, Quantized};
 use super::stack::{Observer, Sequence, Stack};
-use super::vector::{CHUNK, Chunk, dot, push_chunks, widen};
 use crate::Error;
 
 pub(super) struct Network {
@@ -26,12 +26,12 @@ pub(super) struct Network {
 impl Network {
     pub(super) fn load(file: &Checkpoint, config: &Config) -> Result<Self, Error> {
         let shape = [config.vocab_size, config.d_model];
-        let shared = file.tensor("shared", &shape)?;
-        let is_tied = config.tie_word_embeddings && !file.contains("lm_head");
+        let shared = file.tensor("shared.weight", &shape)?;
+        let is_tied = config.tie_word_embeddings && !file.contains("lm_head.weight");
         let head = if is_tied {
             shared
         } else {
-            file.tensor("lm_head", &shape)?
+            file.tensor("lm_head.weight", &shape)?
         };
         let is_scaled = config
             .scale_decoder_outputs
@@ -45,7 +45,7 @@ impl Network {
         let source_projection = |layer| {
             let shape = [config.attention_width(), config.d_model];
             let module = format!("decoder.block.{layer}.layer.1.EncDecAttention");
-            let tensor = |part| file.tensor(&format!("{module}.{part}"), &shape);
+            let tensor = |part| file.tensor(&format!("{module}.{part}.weight"), &shape);
             Ok(Linear::new(&[tensor("k")?, tensor("v")?]))
         };
         let embedding = |token| {

@@ -1,6 +1,8 @@
 //! The bias that a head adds to a key for its distance from the query.
 
-use super::checkpoint::Tensor;
+use mtqe_nn::Tensor;
+use mtqe_nn::attention::Bias;
+
 use super::config::Config;
 
 pub(super) struct PositionBias {
@@ -25,9 +27,13 @@ impl PositionBias {
         }
     }
 
-    /// Writes a head's bias for each key, as seen from the position `query`.
+    /// The biases for a query at `position`.
+    pub(super) fn seen_from(&self, position: usize) -> impl Bias {
+        Query(self, position)
+    }
+
     #[inline(always)]
-    pub(super) fn write(&self, head: usize, query: usize, biases: &mut [f32]) {
+    fn write(&self, head: usize, query: usize, biases: &mut [f32]) {
         let table = &self.heads[head];
         let (far_before, rest) = biases.split_at_mut(query.saturating_sub(self.reach));
         let near = &table[self.reach.saturating_sub(query)..];
@@ -35,6 +41,15 @@ impl PositionBias {
         far_before.fill(table[0]);
         within.copy_from_slice(&near[..within.len()]);
         far_after.fill(table[2 * self.reach]);
+    }
+}
+
+struct Query<'a>(&'a PositionBias, usize);
+
+impl Bias for Query<'_> {
+    #[inline(always)]
+    fn write(&self, head: usize, biases: &mut [f32]) {
+        self.0.write(head, self.1, biases);
     }
 }
 

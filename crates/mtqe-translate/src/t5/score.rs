@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use mtqe_nn::{Rows, workers};
 use rayon::prelude::*;
 
+use super::T5;
 use super::head::Verdict;
 use super::layer::Workspace;
 use super::stack::Observer;
 use super::vocabulary::{Encoded, Symbols};
-use super::{Rows, T5, workers};
 use crate::{Error, Progress, Stage};
 
 /// Rows of both sides that a thread scores at once, which pays for reading the weights.

@@ -1,11 +1,12 @@
 //! A smaller output layer for greedy decoding. Most of T5's vocabulary is English, French and
 //! Romanian words, which a German translation uses only to copy them from its source.
 
+use mtqe_nn::Rows;
 use rayon::prelude::*;
 
 use super::head::Head;
 use super::network::Network;
-use super::{Rows, ScoreOptions, T5};
+use super::{ScoreOptions, T5};
 use crate::{Error, Silent};
 
 /// Half of the vocabulary.

@@ -2,13 +2,12 @@
 //! al. 2023, "The lazy neuron phenomenon"), so adding up their weights beats a dense product. It
 //! also spares these activations, which have the largest outliers, from being quantised.
 
+use mtqe_nn::Rows;
+use mtqe_nn::Tensor;
+use mtqe_nn::linear::{Linear, Quantized};
+use mtqe_nn::vector::{CHUNK, Chunk, add_weighted, prefetch, push_chunks};
 use rayon::prelude::*;
 use rten_simd::{Isa, SimdOp};
-
-use super::Rows;
-use super::checkpoint::Tensor;
-use super::linear::{Linear, Quantized};
-use super::vector::{CHUNK, Chunk, add_weighted, prefetch, push_chunks};
 
 /// A row spreads its share of the prefetching over this many units, which most rows reach.
 const PREFETCH_TURNS: usize = 64;
@@ -26,7 +25,7 @@ pub(super) struct SparseLinear {
 impl Firing {
     /// Becomes `ReLU(input × weightsᵀ)`.
     pub(super) fn set(&mut self, weights: &Linear, input: &Quantized) {
-        self.0.resize_with(input.len(), Vec::new);
+        self.0.resize_with(input.rows(), Vec::new);
         self.0.iter_mut().for_each(Vec::clear);
         weights.for_each_part(
             input,

@@ -1,11 +1,10 @@
 //! The layers of an encoder or a decoder, run over the subwords of many texts at once.
 
+use mtqe_nn::Checkpoint;
+use mtqe_nn::Rows;
+use mtqe_nn::attention::{Attend, Memory};
 use rayon::prelude::*;
-use rten_simd::SimdOp;
 
-use super::Rows;
-use super::attention::{Attend, Memory};
-use super::checkpoint::Checkpoint;
 use super::config::Config;
 use super::layer::{Layer, Norm, Workspace};
 use super::position::PositionBias;
@@ -58,7 +57,7 @@ impl Stack {
             false => ("encoder", None),
         };
         let bias = file.tensor(
-            &format!("{name}.block.0.layer.0.SelfAttention.relative_attention_bias"),
+            &format!("{name}.block.0.layer.0.SelfAttention.relative_attention_bias.weight"),
             &[config.relative_attention_num_buckets, config.num_heads],
         )?;
         Ok(Self {
@@ -136,12 +135,12 @@ impl Stack {
                     } else {
                         rows.len()
                     },
-                    bias: Some((&self.bias, position)),
+                    bias: self.bias.seen_from(position),
                     scratch: &mut space.scores,
                     weight_sums: None,
                     output: space.mixed.row_mut(row),
                 }
-                .dispatch();
+                .run();
             }
         }
     }
@@ -162,12 +161,12 @@ impl Stack {
                 memory: &sequence.source[layer],
                 next: sequences.get(index + 1).map(|next| &next.source[layer]),
                 visible: sequence.source_len,
-                bias: None,
+                bias: (),
                 scratch: &mut space.scores,
                 weight_sums: observer.cross_attention(layer + 1, row),
                 output,
             }
-            .dispatch();
+            .run();
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The crate as its users see it, with small random models in place of real ones.
 
+mod direction;
 mod file;
 #[cfg(feature = "t5")]
 mod load;
@@ -9,5 +10,7 @@ mod random_model;
 mod reference;
 #[cfg(feature = "t5")]
 mod score;
+#[cfg(feature = "t5")]
+mod shared;
 #[cfg(feature = "t5")]
 mod translate;

@@ -18,8 +18,10 @@ fn score(model: &T5, pairs: &[(&str, &str)]) -> Vec<Scored> {
     model.score(pairs, &options, &Silent).unwrap()
 }
 
+/// `tolerance` is for 8-bit weights. A CPU without VNNI gets 7, which doubles their rounding error.
 #[track_caller]
 fn assert_near(ours: &[f32], expected: &[f32], tolerance: f32) {
+    let tolerance = tolerance * f32::from(i8::MAX) / mtqe_nn::linear::weight_limit();
     assert_eq!(ours.len(), expected.len());
     for (ours, expected) in ours.iter().zip(expected) {
         assert!(

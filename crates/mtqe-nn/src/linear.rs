@@ -7,12 +7,11 @@ use rten_gemm::{
 };
 use rten_tensor::Matrix;
 
-use super::Rows;
-use super::checkpoint::Tensor;
-use super::vector::{min_max, quantize, vectorized};
+use crate::vector::{min_max, quantize, vectorized};
+use crate::{Rows, Tensor};
 
 /// Outputs computed at a time, so that their integer sums are rescaled while still in cache.
-pub(super) const BLOCK: usize = 256;
+pub const BLOCK: usize = 256;
 
 thread_local! {
     static GEMM: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
@@ -20,7 +19,7 @@ thread_local! {
 
 /// The largest magnitude of a quantised weight. Without VNNI, x86 adds pairs of products in 16
 /// bits, which 2 × 255 × 64 just fits.
-pub(super) fn weight_limit() -> f32 {
+pub fn weight_limit() -> f32 {
     if GEMM.with(GemmExecutor::may_saturate) {
         64.0
     } else {
@@ -28,8 +27,8 @@ pub(super) fn weight_limit() -> f32 {
     }
 }
 
-/// A weight matrix, quantised and packed.
-pub(super) struct Linear {
+/// A weight matrix, quantised and packed. Its products panic on an input of another width.
+pub struct Linear {
     blocks: Vec<Block>,
     outputs: usize,
 }
@@ -40,13 +39,14 @@ struct Block {
 }
 
 /// Activations, quantised and packed.
-pub(super) struct Quantized {
-    values: PackedAMatrix<u8>,
+pub struct Quantized {
+    /// `None` for no rows, which cannot be packed.
+    values: Option<PackedAMatrix<u8>>,
     scales: Vec<f32>,
 }
 
 /// Up to [`BLOCK`] columns of one row of a product, not yet rescaled.
-pub(super) struct Part<'a> {
+pub struct Part<'a> {
     sums: &'a [i32],
     scales: &'a [f32],
     row_scale: f32,
@@ -54,7 +54,7 @@ pub(super) struct Part<'a> {
 
 impl Linear {
     /// Joins `tensors` of one shape into one layer, whose outputs are theirs end to end.
-    pub(super) fn new(tensors: &[Tensor]) -> Self {
+    pub fn new(tensors: &[Tensor]) -> Self {
         let Tensor { rows, columns, .. } = tensors[0];
         let read =
             |output: usize, row: &mut [f32]| tensors[output / rows].read_row(output % rows, row);
@@ -62,7 +62,7 @@ impl Linear {
     }
 
     /// The weights of each output are `factor` times what `read` writes for it.
-    pub(super) fn from_rows(
+    pub fn from_rows(
         [outputs, columns]: [usize; 2],
         factor: f32,
         read: impl Fn(usize, &mut [f32]) + Sync,
@@ -95,8 +95,8 @@ impl Linear {
     }
 
     /// `output = input × weightsᵀ`.
-    pub(super) fn apply(&self, input: &Quantized, output: &mut Rows) {
-        output.reshape(input.len(), self.outputs);
+    pub fn apply(&self, input: &Quantized, output: &mut Rows) {
+        output.reshape(input.rows(), self.outputs);
         self.for_each_part(
             input,
             #[inline(always)]
@@ -105,7 +105,7 @@ impl Linear {
     }
 
     /// `output += input × weightsᵀ`.
-    pub(super) fn add_to(&self, input: &Quantized, output: &mut Rows) {
+    pub fn add_to(&self, input: &Quantized, output: &mut Rows) {
         self.for_each_part(
             input,
             #[inline(always)]
@@ -119,20 +119,17 @@ impl Linear {
 
     /// Hands `take` each row of the product in parts, from left to right, with the row's index
     /// and the part's first column.
-    pub(super) fn for_each_part(
-        &self,
-        input: &Quantized,
-        mut take: impl FnMut(usize, usize, Part),
-    ) {
-        let mut buffer = Vec::with_capacity(input.len() * BLOCK);
+    pub fn for_each_part(&self, input: &Quantized, mut take: impl FnMut(usize, usize, Part)) {
+        let Some(values) = &input.values else { return };
+        let mut buffer = Vec::with_capacity(input.rows() * BLOCK);
         for (index, block) in self.blocks.iter().enumerate() {
             let width = block.scales.len();
-            let output = &mut buffer.spare_capacity_mut()[..input.len() * width];
-            let left = GemmInputA::Packed(&input.values);
+            let output = &mut buffer.spare_capacity_mut()[..input.rows() * width];
+            let left = GemmInputA::Packed(values);
             let right = GemmInputB::Packed(&block.weights);
             let sums = GEMM
                 .with(|gemm| gemm.gemm_uninit(output, left, right, GemmUninitOptions::default()))
-                .expect("shapes were checked as the model loaded");
+                .expect("the input is as wide as the weights");
             vectorized(
                 #[inline(always)]
                 || {
@@ -155,15 +152,16 @@ impl Linear {
 }
 
 impl Part<'_> {
+    /// The values, rescaled.
     #[inline(always)]
-    pub(super) fn values(&self) -> impl Iterator<Item = f32> {
+    pub fn values(&self) -> impl Iterator<Item = f32> {
         let scaled = |(&sum, scale): (&i32, &f32)| sum as f32 * scale * self.row_scale;
         self.sums.iter().zip(self.scales).map(scaled)
     }
 
     /// Hands `take` the offset and the value of each positive one, which is quick if they are few.
     #[inline(always)]
-    pub(super) fn for_each_positive(&self, mut take: impl FnMut(usize, f32)) {
+    pub fn for_each_positive(&self, mut take: impl FnMut(usize, f32)) {
         let mut take =
             |at: usize| take(at, self.sums[at] as f32 * self.scales[at] * self.row_scale);
         let (groups, rest) = self.sums.as_chunks::<64>();
@@ -177,20 +175,22 @@ impl Part<'_> {
                 mask &= mask - 1;
             }
         }
-        (self.len() - rest.len()..self.len())
+        (self.width() - rest.len()..self.width())
             .filter(|&at| self.sums[at] > 0)
             .for_each(take);
     }
 
     /// Writes the values at the start of `output`.
     #[inline(always)]
-    pub(super) fn write(&self, output: &mut [f32]) {
+    pub fn write(&self, output: &mut [f32]) {
         for (slot, value) in output.iter_mut().zip(self.values()) {
             *slot = value;
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    /// How many columns it has.
+    #[inline(always)]
+    pub fn width(&self) -> usize {
         self.sums.len()
     }
 }
@@ -198,7 +198,7 @@ impl Part<'_> {
 impl Quantized {
     /// Spreads each row's own range over all 256 levels. T5's outliers lie on one side of zero,
     /// where a symmetric range would waste half of the levels.
-    pub(super) fn new(rows: &Rows) -> Self {
+    pub fn new(rows: &Rows) -> Self {
         let mut bytes = vec![0; rows.as_slice().len()];
         let (scales, zero_points): (Vec<f32>, Vec<u8>) = rows
             .iter()
@@ -214,13 +214,17 @@ impl Quantized {
             .unzip();
         let matrix = Matrix::from_data([rows.len(), rows.width()], &bytes[..]);
         let zero_point = &zero_points[..];
-        let values = GEMM
-            .with(|gemm| gemm.prepack_a_quantized(matrix, QuantParams { zero_point }))
-            .expect("each row has a zero point");
+        let pack = || {
+            GEMM.with(|gemm| gemm.prepack_a_quantized(matrix, QuantParams { zero_point }))
+                .expect("each row has a zero point")
+        };
+        let values = (!rows.is_empty()).then(pack);
         Self { values, scales }
     }
 
-    pub(super) fn len(&self) -> usize {
+    /// How many rows it has.
+    #[inline]
+    pub fn rows(&self) -> usize {
         self.scales.len()
     }
 }

@@ -5,14 +5,14 @@ use rten_simd::{Isa, SimdOp, f16};
 use rten_vecmath::MinMax;
 
 /// Numbers in a [`Chunk`]. A model's width and its heads' width are multiples of this.
-pub(super) const CHUNK: usize = 64;
+pub const CHUNK: usize = 64;
 
 /// Part of a row in f16, aligned so that no load straddles two cache lines.
 #[repr(align(64))]
-pub(super) struct Chunk(pub [f16; CHUNK]);
+pub struct Chunk(pub [f16; CHUNK]);
 
 /// Runs `work`, which must be inlined, as compiled for the widest vectors.
-pub(super) fn vectorized(work: impl FnOnce()) {
+pub fn vectorized(work: impl FnOnce()) {
     struct Inlined<F>(F);
     impl<F: FnOnce()> SimdOp for Inlined<F> {
         type Output = ();
@@ -26,7 +26,7 @@ pub(super) fn vectorized(work: impl FnOnce()) {
 }
 
 /// `products = left × factor × right`.
-pub(super) fn multiply(left: &[f32], right: &[f32], factor: f32, products: &mut [f32]) {
+pub fn multiply(left: &[f32], right: &[f32], factor: f32, products: &mut [f32]) {
     vectorized(
         #[inline(always)]
         || {
@@ -37,11 +37,13 @@ pub(super) fn multiply(left: &[f32], right: &[f32], factor: f32, products: &mut 
     );
 }
 
-pub(super) fn min_max(values: &[f32]) -> (f32, f32) {
+/// The least and the greatest of `values`.
+pub fn min_max(values: &[f32]) -> (f32, f32) {
     MinMax::new(values).dispatch()
 }
 
-pub(super) fn dot(row: &[f32], chunks: &[Chunk]) -> f32 {
+/// The dot product of a row in f32 and one in f16.
+pub fn dot(row: &[f32], chunks: &[Chunk]) -> f32 {
     struct Dot<'a>(&'a [f32], &'a [Chunk]);
     impl SimdOp for Dot<'_> {
         type Output = f32;
@@ -59,7 +61,7 @@ pub(super) fn dot(row: &[f32], chunks: &[Chunk]) -> f32 {
 }
 
 #[inline(always)]
-pub(super) fn dot_chunk<I: Isa>(isa: I, values: &[f32; CHUNK], chunk: &Chunk) -> f32 {
+pub(crate) fn dot_chunk<I: Isa>(isa: I, values: &[f32; CHUNK], chunk: &Chunk) -> f32 {
     let (floats, halves) = (isa.f32(), isa.f16());
     let mut sum = floats.zero();
     for at in (0..CHUNK / halves.len()).map(|step| step * halves.len()) {
@@ -76,7 +78,7 @@ pub(super) fn dot_chunk<I: Isa>(isa: I, values: &[f32; CHUNK], chunk: &Chunk) ->
 
 /// `output += factor × Σ weight × chunk`, four vectors of it at a time.
 #[inline(always)]
-pub(super) fn add_weighted<'a, I: Isa>(
+pub fn add_weighted<'a, I: Isa>(
     isa: I,
     terms: impl Iterator<Item = (f32, &'a Chunk)> + Clone,
     factor: f32,
@@ -104,14 +106,14 @@ pub(super) fn add_weighted<'a, I: Isa>(
 
 /// Starts to fetch a chunk into the cache. An index past the end does no harm.
 #[inline(always)]
-pub(super) fn prefetch<I: Isa>(isa: I, chunks: &[Chunk], index: usize) {
+pub fn prefetch<I: Isa>(isa: I, chunks: &[Chunk], index: usize) {
     let start = chunks.as_ptr().wrapping_add(index).cast::<f16>();
     isa.f16().prefetch(start);
     isa.f16().prefetch(start.wrapping_add(CHUNK / 2));
 }
 
 /// Appends `rows` in f16.
-pub(super) fn push_chunks<const N: usize>(rows: [&[f32]; N], chunks: &mut Vec<Chunk>) {
+pub fn push_chunks<const N: usize>(rows: [&[f32]; N], chunks: &mut Vec<Chunk>) {
     struct Narrow<'a, const N: usize>([&'a [f32]; N], &'a mut Vec<Chunk>);
     impl<const N: usize> SimdOp for Narrow<'_, N> {
         type Output = ();
@@ -136,7 +138,7 @@ pub(super) fn push_chunks<const N: usize>(rows: [&[f32]; N], chunks: &mut Vec<Ch
 }
 
 /// Converts `chunks` back to f32.
-pub(super) fn widen(chunks: &[Chunk], row: &mut [f32]) {
+pub fn widen(chunks: &[Chunk], row: &mut [f32]) {
     struct Widen<'a>(&'a [Chunk], &'a mut [f32]);
     impl SimdOp for Widen<'_> {
         type Output = ();
@@ -157,7 +159,7 @@ pub(super) fn widen(chunks: &[Chunk], row: &mut [f32]) {
 }
 
 /// `levels = round(values / scale) + zero_point`, saturating.
-pub(super) fn quantize(values: &[f32], scale: f32, zero_point: u8, levels: &mut [u8]) {
+pub(crate) fn quantize(values: &[f32], scale: f32, zero_point: u8, levels: &mut [u8]) {
     Quantize {
         values,
         factor: 1.0 / scale,

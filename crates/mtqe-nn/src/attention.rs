@@ -4,8 +4,7 @@ use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_vecmath::Exp;
 
-use super::position::PositionBias;
-use super::vector::{CHUNK, Chunk, add_weighted, dot_chunk, prefetch, push_chunks};
+use crate::vector::{CHUNK, Chunk, add_weighted, dot_chunk, prefetch, push_chunks};
 
 /// The f32 lanes of the widest vector.
 const MAX_LANES: usize = 16;
@@ -14,14 +13,14 @@ const FLOOR: f32 = -60.0;
 
 /// One layer's keys and values for one text. A decoding step reads all of them for a single
 /// query, so it is bound by memory, and f16 halves its cost.
-pub(super) struct Memory {
+pub struct Memory {
     /// For each head, every position's key and then its value.
     heads: Vec<Vec<Chunk>>,
 }
 
 impl Memory {
     /// Has room for `positions` keys and values of `width` numbers, and grows past that.
-    pub(super) fn new(heads: usize, width: usize, positions: usize) -> Self {
+    pub fn new(heads: usize, width: usize, positions: usize) -> Self {
         let chunks = positions * 2 * width / heads / CHUNK;
         Self {
             heads: (0..heads).map(|_| Vec::with_capacity(chunks)).collect(),
@@ -29,7 +28,7 @@ impl Memory {
     }
 
     /// Appends a position, given as all heads' keys followed by all their values.
-    pub(super) fn push(&mut self, keys_and_values: &[f32]) {
+    pub fn push(&mut self, keys_and_values: &[f32]) {
         let (keys, values) = keys_and_values.split_at(keys_and_values.len() / 2);
         let width = keys.len() / self.heads.len();
         let parts = keys.chunks_exact(width).zip(values.chunks_exact(width));
@@ -39,23 +38,49 @@ impl Memory {
     }
 }
 
-/// `output = softmax(query × keysᵀ + bias) × values` for each head. T5 does not scale the scores.
-pub(super) struct Attend<'a> {
+/// What a head adds to one query's scores. `()` adds nothing.
+pub trait Bias {
+    /// Writes the bias of each key. It should be `#[inline(always)]`.
+    fn write(&self, head: usize, biases: &mut [f32]);
+}
+
+impl Bias for () {
+    #[inline(always)]
+    fn write(&self, _: usize, biases: &mut [f32]) {
+        biases.fill(0.0);
+    }
+}
+
+/// `output = softmax(query × keysᵀ + bias) × values` for each head. The scores are not scaled, so a
+/// model that divides them by √width folds that into its queries.
+pub struct Attend<'a, B> {
+    /// All heads' queries. A head's width is a multiple of [`CHUNK`].
     pub query: &'a [f32],
+    /// The keys and values.
     pub memory: &'a Memory,
     /// The memory that the next call will read, which this one starts to fetch.
     pub next: Option<&'a Memory>,
     /// How many positions of the memory the query sees.
     pub visible: usize,
-    /// The bias and the query's position, in self-attention.
-    pub bias: Option<(&'a PositionBias, usize)>,
+    /// What is added to the scores.
+    pub bias: B,
+    /// A buffer to reuse from call to call.
     pub scratch: &'a mut Vec<f32>,
     /// If given, every head's weights are added to it.
     pub weight_sums: Option<&'a mut [f32]>,
+    /// As wide as the query.
     pub output: &'a mut [f32],
 }
 
-impl SimdOp for Attend<'_> {
+impl<B: Bias> Attend<'_, B> {
+    /// Fills the output.
+    #[inline]
+    pub fn run(self) {
+        self.dispatch();
+    }
+}
+
+impl<B: Bias> SimdOp for Attend<'_, B> {
     type Output = ();
 
     #[inline(always)]
@@ -67,10 +92,7 @@ impl SimdOp for Attend<'_> {
         for (head, memory) in heads.iter().enumerate() {
             let (scores, padding) = self.scratch.split_at_mut(self.visible);
             padding.fill(f32::MIN);
-            match self.bias {
-                Some((bias, position)) => bias.write(head, position, scores),
-                None => scores.fill(0.0),
-            }
+            self.bias.write(head, scores);
             // Each chunk of the next head is fetched as the same chunk of this one is used.
             let upcoming = heads
                 .get(head + 1)

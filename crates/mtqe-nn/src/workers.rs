@@ -10,7 +10,7 @@ use rayon::prelude::*;
 /// Runs one `worker` a thread on a queue of `jobs`, and sorts what they return by its index.
 ///
 /// A worker lives as long as there is work, so it can keep its buffers and its batch.
-pub(super) fn run<T: Send>(
+pub fn run<T: Send>(
     jobs: usize,
     progress: &dyn Progress,
     worker: impl Fn(&Queue) -> Result<Vec<(usize, T)>, Cancelled> + Sync,
@@ -31,7 +31,7 @@ pub(super) fn run<T: Send>(
 }
 
 /// Hands out the numbers of the jobs, each once.
-pub(super) struct Queue<'a> {
+pub struct Queue<'a> {
     next: AtomicUsize,
     len: usize,
     progress: &'a dyn Progress,
@@ -39,21 +39,21 @@ pub(super) struct Queue<'a> {
 
 impl Queue<'_> {
     /// Claims up to `count` jobs, unless the work is cancelled.
-    pub(super) fn take(&self, count: usize) -> Result<Range<usize>, Cancelled> {
+    pub fn take(&self, count: usize) -> Result<Range<usize>, Cancelled> {
         self.proceed()?;
         let start = self.next.fetch_add(count, Ordering::Relaxed);
         Ok(start.min(self.len)..(start + count).min(self.len))
     }
 
     /// Fails if the work is cancelled, for a worker whose jobs are long.
-    pub(super) fn proceed(&self) -> Result<(), Cancelled> {
+    pub fn proceed(&self) -> Result<(), Cancelled> {
         self.progress.proceed()
     }
 }
 
 /// Returns a function that counts so many more units as done, from any thread, and hands `report`
 /// the sum. The reports never go backwards.
-pub(super) fn counter(report: impl Fn(usize) + Sync) -> impl Fn(usize) + Sync {
+pub fn counter(report: impl Fn(usize) + Sync) -> impl Fn(usize) + Sync {
     let done = Mutex::new(0);
     move |more| {
         if let Ok(mut done) = done.lock() {

@@ -9,28 +9,40 @@ use safetensors::{Dtype, SafeTensors};
 
 use crate::Error;
 
-pub(super) struct Checkpoint {
+/// A safetensors file. Only the rows that are read leave the disk.
+#[derive(Debug)]
+pub struct Checkpoint {
     path: PathBuf,
     bytes: Mmap,
     data_start: usize,
     metadata: Metadata,
 }
 
-/// A matrix in a checkpoint.
+/// A matrix in a checkpoint, in f32, f16 or bf16. A vector is a matrix of one row.
 #[derive(Clone, Copy)]
-pub(super) struct Tensor<'a> {
+pub struct Tensor<'a> {
+    /// The product of all its dimensions but the last.
     pub rows: usize,
+    /// Its last dimension.
     pub columns: usize,
     dtype: Dtype,
     bytes: &'a [u8],
 }
 
 impl Checkpoint {
-    pub(super) fn open(path: &Path) -> Result<Self, Error> {
-        let bytes = map(path)?;
+    /// Maps the file at `path`. While the checkpoint lives, the file may be replaced or deleted
+    /// but must not be written to.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        // SAFETY: the map is only read. Downloads replace a file by renaming, which leaves a map of
+        // the old one intact.
+        let bytes = File::open(path).and_then(|file| unsafe { Mmap::map(&file) });
+        let bytes = bytes.map_err(|cause| Error::Read {
+            path: path.to_owned(),
+            cause,
+        })?;
         // This also checks that every tensor lies within the file and fills its shape.
-        let (header, metadata) =
-            SafeTensors::read_metadata(&bytes).map_err(|error| Error::model(path, error))?;
+        let (header, metadata) = SafeTensors::read_metadata(&bytes)
+            .map_err(|error| unusable(path, error.to_string()))?;
         Ok(Self {
             path: path.to_owned(),
             bytes,
@@ -39,13 +51,15 @@ impl Checkpoint {
         })
     }
 
-    pub(super) fn contains(&self, name: &str) -> bool {
-        self.metadata.info(&format!("{name}.weight")).is_some()
+    /// Whether there is a tensor of that name.
+    pub fn contains(&self, name: &str) -> bool {
+        self.metadata.info(name).is_some()
     }
 
-    /// The weight of the module `name`. A vector is a matrix of one row.
-    pub(super) fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor<'_>, Error> {
-        let problem = match self.metadata.info(&format!("{name}.weight")) {
+    /// The tensor `name`, such as `shared.weight`, which must have the `shape` that the model's
+    /// `config.json` implies.
+    pub fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor<'_>, Error> {
+        let problem = match self.metadata.info(name) {
             None => "is missing".to_owned(),
             Some(info) if info.shape != shape => {
                 let found = &info.shape;
@@ -56,27 +70,32 @@ impl Checkpoint {
             }
             Some(info) => {
                 let (start, end) = info.data_offsets;
-                let (leading, last) = shape.split_at(shape.len() - 1);
+                let (&columns, leading) = shape.split_last().unwrap_or((&1, &[]));
                 return Ok(Tensor {
                     rows: leading.iter().product(),
-                    columns: last[0],
+                    columns,
                     dtype: info.dtype,
                     bytes: &self.bytes[self.data_start..][start..end],
                 });
             }
         };
-        Err(Error::model(&self.path, format!("{name}.weight {problem}")))
+        Err(unusable(&self.path, format!("{name} {problem}")))
     }
 }
 
 impl Tensor<'_> {
-    pub(super) fn read_row(&self, row: usize, values: &mut [f32]) {
+    /// Writes a row into `values`, in f32.
+    ///
+    /// # Panics
+    /// If there is no such row.
+    pub fn read_row(&self, row: usize, values: &mut [f32]) {
         fn convert<const N: usize>(bytes: &[u8], values: &mut [f32], f: impl Fn([u8; N]) -> f32) {
             for (value, &bytes) in values.iter_mut().zip(bytes.as_chunks().0) {
                 *value = f(bytes);
             }
         }
-        let bytes = &self.bytes[row * self.columns * (self.dtype.bitsize() / 8)..];
+        let row_bytes = self.columns * (self.dtype.bitsize() / 8);
+        let bytes = &self.bytes[row * row_bytes..][..row_bytes];
         match self.dtype {
             Dtype::F16 => convert(bytes, values, |b| half::f16::from_le_bytes(b).to_f32()),
             Dtype::BF16 => convert(bytes, values, |b| half::bf16::from_le_bytes(b).to_f32()),
@@ -84,16 +103,15 @@ impl Tensor<'_> {
         }
     }
 
-    pub(super) fn row(&self, row: usize) -> Vec<f32> {
+    /// A row, as [`read_row`](Self::read_row) gives it.
+    pub fn row(&self, row: usize) -> Vec<f32> {
         let mut values = vec![0.0; self.columns];
         self.read_row(row, &mut values);
         values
     }
 }
 
-fn map(path: &Path) -> Result<Mmap, Error> {
-    let file = File::open(path).map_err(Error::reading(path))?;
-    // SAFETY: the map is only read, and only while the model loads. Downloads replace a file by
-    // renaming, which leaves a map of the old one intact.
-    unsafe { Mmap::map(&file) }.map_err(Error::reading(path))
+fn unusable(path: &Path, problem: String) -> Error {
+    let path = path.to_owned();
+    Error::Content { path, problem }
 }
