@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use mtqe_core::{MaxLength, Segment};
-use mtqe_language::LanguagePair;
+use mtqe_language::{Language, LanguagePair};
 use mtqe_markup::{Markup, Prose, Syntax};
 use mtqe_numbers::Mismatch;
 
@@ -50,7 +50,12 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Tells the amounts `%1` (Turkish and Basque) and `$1` from placeholders by the other side.
+/// Whether the language writes 5% as `%5`.
+pub(crate) fn is_percent_first(language: &Language) -> bool {
+matches!(language.code(), "tr" | "eu" | "ku")
+}
+
+/// Tells the amounts `%1` and `$1` from placeholders by the other side.
 fn doubt_amounts(pair: LanguagePair, markup: &mut Segment<Markup>) {
     for syntax in [Syntax::Qt, Syntax::Dollar] {
         let has = markup.map(|side| {
@@ -63,7 +68,7 @@ fn doubt_amounts(pair: LanguagePair, markup: &mut Segment<Markup>) {
         } else if has.source && !has.mt {
             let mt = markup.mt.text();
             let is_amount = match syntax {
-                Syntax::Qt => matches!(pair.source().code(), "tr" | "eu"),
+                Syntax::Qt => is_percent_first(pair.source()),
                 // Only some languages write a price as a split placeholder looks.
                 _ => !mt.contains("$ 1") || matches!(pair.target().code(), "nl" | "pt"),
             };

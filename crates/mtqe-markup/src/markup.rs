@@ -85,7 +85,7 @@ impl<'a> Markup<'a> {
 }
 
 fn may_start(byte: u8) -> bool {
-    matches!(byte, b'<' | b'{' | b'%' | b'$' | b'&' | b'#' | b'\\' | b'[')
+    matches!(byte, b'<' | b'{' | b'%' | b'$' | b'&' | b'#' | b'\\' | b'[' | b'_')
 }
 
 struct Scanner<'a> {

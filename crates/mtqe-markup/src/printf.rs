@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{char, digit0, digit1, one_of, satisfy};
-use nom::combinator::{not, opt, recognize};
+use nom::combinator::{not, opt, peek, recognize};
 use nom::sequence::{delimited, preceded, terminated};
 
 use crate::Parsed;
@@ -91,13 +91,15 @@ fn directive(input: &str) -> Parsed<'_, (&str, &str)> {
         take_while(|c| "-+#0 '".contains(c)),
         opt(terminated(
             char(','),
-            nom::combinator::peek(one_of("d.0123456789")),
+            peek(one_of("d.0123456789")),
         )),
         size(),
         opt((char('.'), size())),
         conversion,
     );
-    let format = alt((recognize(plural), recognize(date), recognize(usual)));
+    // strftime's other digits and eras, as `%OH`.
+let local_date = (one_of("OE"), one_of("deHImMSyYbB"));
+let format = alt((recognize(plural), recognize(date), recognize(local_date), recognize(usual)));
     let (rest, (argument, format)) = preceded(char('%'), (opt(argument), format)).parse(input)?;
     Ok((rest, (argument.unwrap_or(""), format)))
 }

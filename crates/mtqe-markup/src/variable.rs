@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while, take_while_m_n, take_while1};
 use nom::character::complete::{char, digit1, multispace0, one_of, satisfy};
-use nom::combinator::{not, opt, recognize, verify};
+use nom::combinator::{not, opt, peek, recognize, verify};
 use nom::sequence::{delimited, preceded};
 
 use crate::Parsed;
@@ -35,9 +35,17 @@ type Parts<'a> = (Syntax, &'a str, &'a str);
 
 /// The placeholder at `text[at..]`.
 pub(crate) fn parse(text: &str, at: usize) -> Option<Placeholder<'_>> {
-    let mut any = alt((template, fluent, braces, enclosed, dollar));
+    
+let mut any = alt((template, fluent, braces, enclosed, underscored, dollar, shell));
     let (rest, (syntax, argument, format)) = any.parse(&text[at..]).ok()?;
-    let is_doubtful = matches!(syntax, Syntax::Dollar | Syntax::Template("[["));
+    // `Ke$ha` and `US$mn` are words.
+if syntax == Syntax::Shell && text[..at].ends_with(|c: char| c.is_ascii_alphanumeric()) { return None; }
+let is_doubtful = match syntax {
+// `$USD` may be a currency or a share.
+Syntax::Shell => !argument.contains(char::is_lowercase),
+// Wikis and Markdown put words between these.
+_ => matches!(syntax, Syntax::Dollar | Syntax::Template("[[" | "__")),
+};
     Some(Placeholder {
         range: at..text.len() - rest.len(),
         syntax,
@@ -79,7 +87,7 @@ fn template(input: &str) -> Parsed<'_, Parts<'_>> {
 pub(crate) fn fluent_expression(input: &str) -> Parsed<'_, &str> {
     let call = || (char('('), expression(")"), char(')'));
     let function = take_while1(|c: char| c.is_ascii_uppercase());
-    let letter = nom::combinator::peek(satisfy(char::is_alphabetic));
+    let letter = peek(satisfy(char::is_alphabetic));
     alt((
         recognize((one_of("$-"), letter, name, opt(call()))),
         recognize((function, call())),
@@ -133,6 +141,19 @@ fn enclosed(input: &str) -> Parsed<'_, Parts<'_>> {
     let (rest, name) = delimited(tag(mark), verify(word, is_name), tag(mark)).parse(input)?;
     not(satisfy(|c| c.is_ascii_alphanumeric())).parse(rest)?;
     Ok((rest, (Syntax::Template(mark), name, "")))
+}
+
+fn underscored(input: &str) -> Parsed<'_, Parts<'_>> {
+let name = take_while_m_n(1, MAX_EXPRESSION_CHARS, char::is_alphanumeric);
+let (rest, name) = delimited(tag("__"), name, tag("__")).parse(input)?;
+Ok((rest, (Syntax::Template("__"), name, "")))
+}
+
+fn shell(input: &str) -> Parsed<'_, Parts<'_>> {
+let rest = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_' || matches!(c, 'À'..='ɏ'));
+let name = recognize((satisfy(|c| c.is_ascii_alphabetic()), rest));
+let (rest, name) = preceded(char('$'), name).parse(input)?;
+Ok((rest, (Syntax::Shell, name, "")))
 }
 
 fn dollar(input: &str) -> Parsed<'_, Parts<'_>> {

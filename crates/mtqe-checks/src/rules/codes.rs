@@ -63,7 +63,7 @@ pub(super) struct Identity<'a> {
     attributes: Vec<(&'a str, &'a str)>,
 }
 
-pub(super) fn identity<'a>(code: &Code<'a>) -> Identity<'a> {
+pub(super) fn identity<'a>(code: &Code<'a>, with_content: bool) -> Identity<'a> {
     let is_translatable = |name: &str| {
         TRANSLATABLE
             .iter()
@@ -82,9 +82,7 @@ pub(super) fn identity<'a>(code: &Code<'a>) -> Identity<'a> {
         || ["<sub", "alt=", "title="]
             .iter()
             .any(|sign| code.content.contains(sign));
-    if !holds_text && !code.content.is_empty() {
-        attributes.push(("", code.content));
-    }
+    if !holds_text && with_content { attributes.push(("", code.content)); }
     Identity {
         name: name(code),
         role: code.role,
@@ -117,11 +115,14 @@ fn check(context: &Context, report: &mut Report) {
 }
 
 fn compare(context: &Context, report: &mut Report) {
-    let items = context.markup.map(|markup| {
+    // Some tools leave the native code out of the target.
+let has_content = |markup: &Markup| markup.codes().iter().any(|code| !code.content.is_empty());
+let with_content = has_content(&context.markup.source) && has_content(&context.markup.mt);
+let items = context.markup.map(|markup| {
         markup
             .codes()
             .iter()
-            .map(|code| (identity(code), code))
+            .map(|code| (identity(code, with_content), code))
             .collect()
     });
     let show = |side, code: &Code| quote(&context.text.side(side)[code.range.clone()]);

@@ -39,13 +39,13 @@ fn check(context: &Context, report: &mut Report) {
     // The place in the source of each code that is there once.
     let mut places = HashMap::new();
     for code in starts(&context.markup.source) {
-        let place = places.entry(identity(code));
+        let place = places.entry(identity(code, false));
         place
             .and_modify(|place| *place = None)
             .or_insert(Some(code.range.start));
     }
     let placed = starts(&context.markup.mt)
-        .filter_map(|code| Some(((*places.get(&identity(code))?)?, code)));
+        .filter_map(|code| Some(((*places.get(&identity(code, false))?)?, code)));
     let placed: Vec<_> = placed.collect();
     if let Some([(_, first), (_, second)]) = placed.array_windows().find(|[a, b]| a.0 > b.0) {
         let [one, other] = [first, second].map(|code| quote(&context.text.mt[code.range.clone()]));

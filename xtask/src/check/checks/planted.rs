@@ -148,8 +148,8 @@ pub fn run(checks: &mut Checks, interface: &[Translations]) {
     ] {
         let (mut planted, mut held, mut intact, mut alarms) = (0, 0, 0, 0);
         for set in interface {
-            // Only this check may hold a row, so that no other's alarm counts as a catch.
-            let others = Check::ALL.iter().filter(|&&other| other != check);
+            // Only these may hold a row, so that no other check's alarm counts as a catch.
+            let others = Check::ALL.iter().filter(|other| !matches!(other, Check::Placeholders | Check::Codes | Check::Addresses));
             let checker = others.fold(Checker::new(set.pair), |checker, &other| {
                 checker.skip(other)
             });
@@ -209,7 +209,10 @@ fn plant(
     if check != Check::Placeholders && row.source.contains('<') {
         return None;
     }
-    let (good, last) = rewrite(row, form)?;
+    // `%(link)ssign up` has no place for an address.
+let touches_word = |piece: &str| piece.starts_with(|c: char| c.is_ascii_alphabetic());
+if check == Check::Addresses && row.source.split(")s").skip(1).any(touches_word) { return None; }
+let (good, last) = rewrite(row, form)?;
     let added = format!("{} {}", last.written, fill(form, "extra", 8));
     let damaged = damaged
         .iter()

@@ -9,7 +9,7 @@ use mtqe_core::{Segment, Side};
 use mtqe_markup::{Markup, Placeholder, Syntax};
 
 use self::plural::Plurals;
-use crate::context::Context;
+use crate::context::{Context, is_percent_first};
 use crate::difference::{Difference, Repeats, differences};
 use crate::rule::{Description, Example, Place, Report, Rule, Setup, quote};
 
@@ -17,7 +17,7 @@ pub(crate) const DESCRIPTION: Description = Description {
     name: "placeholders",
     finds: "A placeholder that is lost, added, renamed, retyped or broken. \
         It reads printf as C, Python, Java, Objective-C, Go and Qt write it, strftime, `{0}`, \
-        `{name:>8}`, `{{name}}`, `${name}`, `%{name}`, `%NAME%`, `$1`, Fluent and ICU messages. \
+        `{name:>8}`, `{{name}}`, `${name}`, `%{name}`, `%NAME%`, `$name`, `$1`, Fluent and ICU messages. \
         Placeholders with no number must keep the order of their types, and a format string may \
         not gain a bare `%`.\n\n\
         A selection must keep its keyword, its keys and its default, and a plural must have the \
@@ -33,6 +33,9 @@ pub(crate) const DESCRIPTION: Description = Description {
 
 /// How many placeholders are searched for a moved one, which only picks the wording.
 const MAX_MOVED: usize = 32;
+
+/// `$USD` is no variable, but `$HOME` is.
+const CURRENCY_LETTERS: usize = 3;
 
 pub(crate) fn prepare(setup: &Setup) -> Option<impl Rule + use<>> {
     let plurals = Segment::new(setup.pair.source(), setup.pair.target()).map(|&it| Plurals::of(it));
@@ -99,8 +102,14 @@ fn items<'a>(context: &Context<'a>, side: Side, doubtful: Doubtful) -> Vec<Item<
             Syntax::Printf if doubtful.printf == printf::Mode::Date && item.is_unnumbered => {
                 continue;
             }
-            Syntax::Printf => {
-                item.format = printf::type_of(found.format).into();
+            // glibc's error message takes no argument.
+Syntax::Printf if found.format == "m" => (item.argument, item.is_unnumbered) = ("m".into(), false),
+Syntax::Printf => { item.format = printf::type_of(found.format).into();
+// `%1s` for `%1$s` has lost a sign, and has not gained a width.
+if side == Side::Mt && doubtful.has_positions && item.is_unnumbered && found.format.starts_with(|c| matches!(c, '1'..='9')) {
+item.format = found.format.into();
+}
+
                 if item.is_unnumbered {
                     item.argument = number(next_printf.next());
                 }
@@ -132,8 +141,12 @@ fn items<'a>(context: &Context<'a>, side: Side, doubtful: Doubtful) -> Vec<Item<
 #[derive(Clone, Copy)]
 struct Doubtful {
     printf: printf::Mode,
-    has_qt: bool,
+    /// Whether the source's printf placeholders are all numbered.
+has_positions: bool,
+has_qt: bool,
     has_dollar: bool,
+/// Whether the source has such a form as `[[name]]` or `__name__`.
+has_bare_name: bool,
     /// A lone `$1` is a price, unless it has gone from the translation with its digit.
     has_lost_dollar: bool,
 }
@@ -153,8 +166,11 @@ impl Doubtful {
             || context.text.source.contains("illion");
         Self {
             printf: printf::Mode::of(context),
-            has_qt: has(Syntax::Qt),
+            has_positions: source.iter().all(|found| !found.argument.is_empty()),
+// A lone `%2` is one too, unless the language writes percentages so.
+has_qt: has(Syntax::Qt) || !is_percent_first(context.pair.source()) && source.iter().any(|found| found.syntax == Syntax::Qt && found.argument.len() == 1),
             has_dollar: has(Syntax::Dollar),
+has_bare_name: source.iter().any(|found| is_bare_name(found) && !found.argument.starts_with(char::is_uppercase)),
             has_lost_dollar: !is_price,
         }
     }
@@ -165,9 +181,16 @@ impl Doubtful {
             Syntax::Printf => self.printf.counts(side, text, found),
             Syntax::Qt => self.has_qt,
             Syntax::Dollar => self.has_dollar || (self.has_lost_dollar && found.argument == "1"),
-            _ => false,
-        }
+            Syntax::Shell => found.argument.len() > CURRENCY_LETTERS,
+// The words of a link or in bold type are translated, and a name has no spaces.
+Syntax::Template(_) => self.has_bare_name && is_bare_name(found),
+_ => false,
+}
     }
+}
+
+fn is_bare_name(found: &Placeholder) -> bool {
+!found.is_certain && matches!(found.syntax, Syntax::Template(_)) && !found.argument.contains(' ')
 }
 
 /// The variable in `$n` or `NUMBER($n, style: "percent")`.

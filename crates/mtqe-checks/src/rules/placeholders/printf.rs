@@ -36,7 +36,7 @@ impl Mode {
         let is_date = |found: &Placeholder| {
             found.argument.is_empty() && found.format.ends_with(|c| DATE_SIGNS.contains(c))
         };
-        if real.clone().any(is_date) {
+        if real.clone().any(is_date) && real.clone().all(|found| found.format != "s") {
             Self::Date
         } else if (real.next().is_some() || text.contains("%%")) && bare_signs(source).is_empty() {
             Self::Format
