@@ -14,7 +14,11 @@ fn checks(criterion: &mut Criterion) {
         "Der Rat von Lyon gibt vor dem 31. März 2,5 Millionen Euro für die Brücke aus.",
     );
     let page = string.map(|text| text.repeat(500));
-    for (name, segment) in [("string", string), ("sentence", sentence), ("page", page.map(String::as_str))] {
+    for (name, segment) in [
+        ("string", string),
+        ("sentence", sentence),
+        ("page", page.map(String::as_str)),
+    ] {
         criterion.bench_function(name, |b| b.iter(|| checker.check(black_box(segment))));
     }
 }

@@ -21,7 +21,9 @@ pub(crate) enum Kind {
     ProductCode,
 }
 
-const ROOT_FOLDERS: [&str; 9] = ["bin", "boot", "dev", "etc", "home", "opt", "tmp", "usr", "var"];
+const ROOT_FOLDERS: [&str; 9] = [
+    "bin", "boot", "dev", "etc", "home", "opt", "tmp", "usr", "var",
+];
 
 const GENERIC_DOMAINS: [&str; 8] = ["biz", "cloud", "dev", "int", "mil", "online", "tech", "xyz"];
 
@@ -54,18 +56,25 @@ pub(crate) fn find(prose: &str) -> Vec<Address> {
                 |c: char| is_part(c) || (c.is_alphabetic() && !is_unspaced(c) && !is_hangul(c));
             at = prose.len() - prose[at..].trim_start_matches(is_path).len();
         }
-        while prose[start..at].get(1..3) == Some(":\\") && let Some(length) = spaced_folder(&prose[at..]) { at += length; }
-classify(&prose[start..at], start, &mut found);
+        while prose[start..at].get(1..3) == Some(":\\")
+            && let Some(length) = spaced_folder(&prose[at..])
+        {
+            at += length;
+        }
+        classify(&prose[start..at], start, &mut found);
     }
     found
 }
 
 /// The length of the ` Files\Acme` that goes on from `C:\Program`.
 fn spaced_folder(after: &str) -> Option<usize> {
-let word = after.strip_prefix(' ')?;
-let word = &word[..word.len() - word.trim_start_matches(is_part).len()];
-let (folder, _) = word.split_once('\\')?;
-folder.chars().all(char::is_alphanumeric).then_some(" ".len() + word.len())
+    let word = after.strip_prefix(' ')?;
+    let word = &word[..word.len() - word.trim_start_matches(is_part).len()];
+    let (folder, _) = word.split_once('\\')?;
+    folder
+        .chars()
+        .all(char::is_alphanumeric)
+        .then_some(" ".len() + word.len())
 }
 
 /// Other scripts join their particles to an address, so only Latin letters are part of one.
@@ -152,7 +161,8 @@ fn email(word: &str) -> Option<&str> {
 fn is_path(word: &str) -> bool {
     let has_drive = word.get(1..3) == Some(":\\") && word.starts_with(char::is_alphabetic);
     let is_rooted = word.strip_prefix('/').is_some_and(|rest| {
-        ROOT_FOLDERS.contains(&rest) || (rest.starts_with(char::is_alphabetic) && rest.trim_end_matches('/').contains('/'))
+        ROOT_FOLDERS.contains(&rest)
+            || (rest.starts_with(char::is_alphabetic) && rest.trim_end_matches('/').contains('/'))
     });
     let is_relative = ["~/", "./", "../", "\\\\", ".\\"]
         .iter()
@@ -164,7 +174,7 @@ fn is_path(word: &str) -> bool {
 /// A host or a file name, without a label before it or a suffix after it: `Web:example.com-on`.
 fn dotted(word: &str) -> Option<&str> {
     let word = word.trim_start_matches('-');
-let dot = word.rfind('.')?;
+    let dot = word.rfind('.')?;
     let is_address = |word: &&str| is_url(word) || is_file_name(word) || is_other_host(word);
     let word = match word[dot..]
         .find(['-', ':'])
@@ -223,9 +233,17 @@ fn product_code(word: &str) -> Option<&str> {
     let code = &rest[..length.checked_sub(1)?];
     // A number before capitals is an amount with its unit or a compound: `5GB`, `10-PIN`.
     let after_number = code.trim_start_matches(|c: char| c.is_ascii_digit() || c == '-');
-let is_part_number = code.split_once('-').is_some_and(|(number, _)| number.len() >= MIN_PART_DIGITS && !number.starts_with("19") && !number.starts_with("20") && !number.ends_with('0')) && (1..=MAX_CODE_LETTERS).contains(&after_number.len());
+    let is_part_number = code.split_once('-').is_some_and(|(number, _)| {
+        number.len() >= MIN_PART_DIGITS
+            && !number.starts_with("19")
+            && !number.starts_with("20")
+            && !number.ends_with('0')
+    }) && (1..=MAX_CODE_LETTERS).contains(&after_number.len());
     // `FILE1` is a word with a number.
-let word = code.strip_suffix(|c: char| c.is_ascii_digit()).unwrap_or("");
-let is_word = word.len() > MAX_CODE_LETTERS && word.bytes().all(|b| b.is_ascii_alphabetic());
-(is_part_number || (!is_word && after_number.contains(|c: char| c.is_ascii_digit()))).then_some(code)
+    let word = code
+        .strip_suffix(|c: char| c.is_ascii_digit())
+        .unwrap_or("");
+    let is_word = word.len() > MAX_CODE_LETTERS && word.bytes().all(|b| b.is_ascii_alphabetic());
+    (is_part_number || (!is_word && after_number.contains(|c: char| c.is_ascii_digit())))
+        .then_some(code)
 }

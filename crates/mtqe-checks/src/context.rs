@@ -52,7 +52,7 @@ impl<'a> Context<'a> {
 
 /// Whether the language writes 5% as `%5`.
 pub(crate) fn is_percent_first(language: &Language) -> bool {
-matches!(language.code(), "tr" | "eu" | "ku")
+    matches!(language.code(), "tr" | "eu" | "ku")
 }
 
 /// Tells the amounts `%1` and `$1` from placeholders by the other side.

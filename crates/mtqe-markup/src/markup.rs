@@ -85,7 +85,10 @@ impl<'a> Markup<'a> {
 }
 
 fn may_start(byte: u8) -> bool {
-    matches!(byte, b'<' | b'{' | b'%' | b'$' | b'&' | b'#' | b'\\' | b'[' | b'_')
+    matches!(
+        byte,
+        b'<' | b'{' | b'%' | b'$' | b'&' | b'#' | b'\\' | b'[' | b'_'
+    )
 }
 
 struct Scanner<'a> {

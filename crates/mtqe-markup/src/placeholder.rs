@@ -33,8 +33,8 @@ pub enum Syntax {
     Count,
     /// `$1`.
     Dollar,
-/// `$name`.
-Shell,
+    /// `$name`.
+    Shell,
     /// A name between other marks. This is the opening one, such as `{{`, `${` or `%`.
     Template(&'static str),
 }

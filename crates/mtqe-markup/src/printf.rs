@@ -20,7 +20,7 @@ const MAX_URL_BYTES: usize = 256;
 pub(crate) fn parse(text: &str, at: usize) -> Option<Placeholder<'_>> {
     let (before, input) = text.split_at(at);
     let (syntax, (rest, (argument, format))) = match (directive(input), qt(input)) {
-        (Ok(directive), Ok(qt)) if !ends_as_usual(directive.1.1) => (Syntax::Qt, qt),
+        (Ok((_, ("", format))), Ok(qt)) if !ends_as_usual(format) => (Syntax::Qt, qt),
         (Ok(directive), _) => (Syntax::Printf, directive),
         (_, qt) => (Syntax::Qt, qt.ok()?),
     };
@@ -89,17 +89,19 @@ fn directive(input: &str) -> Parsed<'_, (&str, &str)> {
     let plural = (tag("#@"), name(), char('@'));
     let usual = (
         take_while(|c| "-+#0 '".contains(c)),
-        opt(terminated(
-            char(','),
-            peek(one_of("d.0123456789")),
-        )),
+        opt(terminated(char(','), peek(one_of("d.0123456789")))),
         size(),
         opt((char('.'), size())),
         conversion,
     );
     // strftime's other digits and eras, as `%OH`.
-let local_date = (one_of("OE"), one_of("deHImMSyYbB"));
-let format = alt((recognize(plural), recognize(date), recognize(local_date), recognize(usual)));
+    let local_date = (one_of("OE"), one_of("deHImMSyYbB"));
+    let format = alt((
+        recognize(plural),
+        recognize(date),
+        recognize(local_date),
+        recognize(usual),
+    ));
     let (rest, (argument, format)) = preceded(char('%'), (opt(argument), format)).parse(input)?;
     Ok((rest, (argument.unwrap_or(""), format)))
 }

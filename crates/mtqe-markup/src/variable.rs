@@ -35,17 +35,26 @@ type Parts<'a> = (Syntax, &'a str, &'a str);
 
 /// The placeholder at `text[at..]`.
 pub(crate) fn parse(text: &str, at: usize) -> Option<Placeholder<'_>> {
-    
-let mut any = alt((template, fluent, braces, enclosed, underscored, dollar, shell));
+    let mut any = alt((
+        template,
+        fluent,
+        braces,
+        enclosed,
+        underscored,
+        dollar,
+        shell,
+    ));
     let (rest, (syntax, argument, format)) = any.parse(&text[at..]).ok()?;
     // `Ke$ha` and `US$mn` are words.
-if syntax == Syntax::Shell && text[..at].ends_with(|c: char| c.is_ascii_alphanumeric()) { return None; }
-let is_doubtful = match syntax {
-// `$USD` may be a currency or a share.
-Syntax::Shell => !argument.contains(char::is_lowercase),
-// Wikis and Markdown put words between these.
-_ => matches!(syntax, Syntax::Dollar | Syntax::Template("[[" | "__")),
-};
+    if syntax == Syntax::Shell && text[..at].ends_with(|c: char| c.is_ascii_alphanumeric()) {
+        return None;
+    }
+    let is_doubtful = match syntax {
+        // `$USD` may be a currency or a share.
+        Syntax::Shell => !argument.contains(char::is_lowercase),
+        // Wikis and Markdown put words between these.
+        _ => matches!(syntax, Syntax::Dollar | Syntax::Template("[[" | "__")),
+    };
     Some(Placeholder {
         range: at..text.len() - rest.len(),
         syntax,
@@ -144,16 +153,17 @@ fn enclosed(input: &str) -> Parsed<'_, Parts<'_>> {
 }
 
 fn underscored(input: &str) -> Parsed<'_, Parts<'_>> {
-let name = take_while_m_n(1, MAX_EXPRESSION_CHARS, char::is_alphanumeric);
-let (rest, name) = delimited(tag("__"), name, tag("__")).parse(input)?;
-Ok((rest, (Syntax::Template("__"), name, "")))
+    let name = take_while_m_n(1, MAX_EXPRESSION_CHARS, char::is_alphanumeric);
+    let (rest, name) = delimited(tag("__"), name, tag("__")).parse(input)?;
+    Ok((rest, (Syntax::Template("__"), name, "")))
 }
 
 fn shell(input: &str) -> Parsed<'_, Parts<'_>> {
-let rest = take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_' || matches!(c, 'À'..='ɏ'));
-let name = recognize((satisfy(|c| c.is_ascii_alphabetic()), rest));
-let (rest, name) = preceded(char('$'), name).parse(input)?;
-Ok((rest, (Syntax::Shell, name, "")))
+    let rest =
+        take_while1(|c: char| c.is_ascii_alphanumeric() || c == '_' || matches!(c, 'À'..='ɏ'));
+    let name = recognize((satisfy(|c| c.is_ascii_alphabetic()), rest));
+    let (rest, name) = preceded(char('$'), name).parse(input)?;
+    Ok((rest, (Syntax::Shell, name, "")))
 }
 
 fn dollar(input: &str) -> Parsed<'_, Parts<'_>> {

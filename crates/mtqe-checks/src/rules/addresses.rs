@@ -59,9 +59,12 @@ fn check(context: &Context, report: &mut Report) {
         let (old, new) = match difference {
             Difference::Lost(old) => (Some(old), None),
             Difference::Added(new) => (None, Some(new)),
+            Difference::Changed(old, new) if is_short_code(old) && !is_variant(old, new) => {
+                (Some(old), None)
+            }
             Difference::Changed(old, new) => (Some(old), Some(new)),
         };
-        if old.is_some_and(is_period) {
+        if new.is_none() && old.is_some_and(is_period) {
             continue;
         }
         match (
@@ -144,6 +147,17 @@ fn noun(kind: Kind) -> &'static str {
 fn is_short_code(item: &Item) -> bool {
     item.kind == Kind::ProductCode
         && item.key.bytes().filter(u8::is_ascii_digit).count() < MIN_CODE_DIGITS
+}
+
+/// Whether a short code has kept its letters or its digits, so that the rest was changed.
+fn is_variant(old: &Item, new: &Item) -> bool {
+    let keeps = |kind: fn(&u8) -> bool| {
+        old.key
+            .bytes()
+            .filter(kind)
+            .eq(new.key.bytes().filter(kind))
+    };
+    keeps(u8::is_ascii_alphabetic) || (keeps(u8::is_ascii_digit) && !is_period(old))
 }
 
 fn is_period(item: &Item) -> bool {

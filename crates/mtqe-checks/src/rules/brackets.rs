@@ -53,7 +53,15 @@ fn unpaired(prose: &str) -> [Option<usize>; KINDS] {
             '}' | '｝' => (2, false),
             '《' | '〈' => (3, true),
             '》' | '〉' => (3, false),
-            '"' | '“' | '”' if is_no_quote(&prose[..at], &prose[at + c.len_utf8()..], depths[QUOTES] > 0) => continue,
+            '"' | '“' | '”'
+                if is_no_quote(
+                    &prose[..at],
+                    &prose[at + c.len_utf8()..],
+                    depths[QUOTES] > 0,
+                ) =>
+            {
+                continue;
+            }
             // Which of them opens depends on the language.
             '"' | '“' | '”' | '„' | '«' | '»' | '「' | '」' | '『' | '』' | '＂' => {
                 (QUOTES, depths[QUOTES] == 0)

@@ -1,5 +1,6 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
+use std::ops::Range;
 
 use mtqe_core::{Segment, Side};
 use mtqe_markup::{Code, Markup, Role};
@@ -82,7 +83,9 @@ pub(super) fn identity<'a>(code: &Code<'a>, with_content: bool) -> Identity<'a> 
         || ["<sub", "alt=", "title="]
             .iter()
             .any(|sign| code.content.contains(sign));
-    if !holds_text && with_content { attributes.push(("", code.content)); }
+    if !holds_text && with_content {
+        attributes.push(("", code.content));
+    }
     Identity {
         name: name(code),
         role: code.role,
@@ -103,32 +106,44 @@ fn inline_id<'a>(code: &Code<'a>, names: [&str; 4]) -> Option<&'a str> {
     INLINE.contains(&code.name).then(id).flatten()
 }
 
+/// [`Place::Text`] or [`Place::Prose`].
+type Placing = fn(Side, Range<usize>) -> Place;
+
 fn check(context: &Context, report: &mut Report) {
     check_escapes(context, report);
-    if context.markup.source.codes().is_empty() && context.markup.mt.codes().is_empty() {
-        return;
-    }
-    compare(context, report);
-    if !report.has_error() {
-        check_pairs(context, report);
+    check_markup(&context.markup, Place::Text, report);
+    // Escaped tags, as `&lt;b&gt;`, come to light in the prose.
+    if !report.has_error() && context.text.source.contains("&lt;") {
+        let inner = context.prose.map(|prose| Markup::of(prose.as_str()));
+        check_markup(&inner, Place::Prose, report);
     }
 }
 
-fn compare(context: &Context, report: &mut Report) {
+fn check_markup(markup: &Segment<Markup>, place: Placing, report: &mut Report) {
+    if markup.source.codes().is_empty() && markup.mt.codes().is_empty() {
+        return;
+    }
+    compare(markup, place, report);
+    if !report.has_error() {
+        check_pairs(markup, place, report);
+    }
+}
+
+fn compare(markup: &Segment<Markup>, place: Placing, report: &mut Report) {
     // Some tools leave the native code out of the target.
-let has_content = |markup: &Markup| markup.codes().iter().any(|code| !code.content.is_empty());
-let with_content = has_content(&context.markup.source) && has_content(&context.markup.mt);
-let items = context.markup.map(|markup| {
+    let has_content = |markup: &Markup| markup.codes().iter().any(|code| !code.content.is_empty());
+    let with_content = has_content(&markup.source) && has_content(&markup.mt);
+    let items = markup.map(|markup| {
         markup
             .codes()
             .iter()
             .map(|code| (identity(code, with_content), code))
             .collect()
     });
-    let show = |side, code: &Code| quote(&context.text.side(side)[code.range.clone()]);
+    let show = |side, code: &Code| quote(&markup.side(side).text()[code.range.clone()]);
     let found = differences(
         &items,
-        Repeats::of(&context.markup),
+        Repeats::of(markup),
         |(identity, _)| identity,
         |(identity, _)| (&identity.name, identity.role),
     );
@@ -145,21 +160,21 @@ let items = context.markup.map(|markup| {
     for difference in found {
         match difference {
             Difference::Lost((_, code)) if is_news(Side::Source, code) => report.error(
-                Place::Text(Side::Source, code.range.clone()),
+                place(Side::Source, code.range.clone()),
                 format!(
                     "The code {} is missing or broken; put it back.",
                     show(Side::Source, code)
                 ),
             ),
             Difference::Added((_, code)) if is_news(Side::Mt, code) => report.error(
-                Place::Text(Side::Mt, code.range.clone()),
+                place(Side::Mt, code.range.clone()),
                 format!(
                     "The code {} is not in the source, or not as often; remove it.",
                     show(Side::Mt, code)
                 ),
             ),
             Difference::Changed((_, old), (_, new)) => report.error(
-                Place::Text(Side::Mt, new.range.clone()),
+                place(Side::Mt, new.range.clone()),
                 format!(
                     "The code {} has become {}; write it as in the source.",
                     show(Side::Source, old),
@@ -211,18 +226,18 @@ fn first_misplaced<'a>(ends: &[End<'a>]) -> Option<&'a Code<'a>> {
     open.pop().map(|start| start.code)
 }
 
-fn check_pairs(context: &Context, report: &mut Report) {
-    let ends = context.markup.map(ends);
+fn check_pairs(markup: &Segment<Markup>, place: Placing, report: &mut Report) {
+    let ends = markup.map(ends);
     let misplaced = ends.map(|ends| first_misplaced(ends));
     if let (None, Some(code)) = (misplaced.source, misplaced.mt) {
-        let shown = quote(&context.text.mt[code.range.clone()]);
+        let shown = quote(&markup.mt.text()[code.range.clone()]);
         let message = format!(
             "The code {shown} is badly nested; open each pair before it closes, and close the inner one first."
         );
-        return report.error(Place::Text(Side::Mt, code.range.clone()), message);
+        return report.error(place(Side::Mt, code.range.clone()), message);
     }
     let hollow = |side| {
-        let text: &str = context.text.side(side);
+        let text = markup.side(side).text();
         ends.side(side)
             .array_windows()
             .filter_map(move |[start, end]| {
@@ -236,9 +251,9 @@ fn check_pairs(context: &Context, report: &mut Report) {
     if let (None, Some(range)) = (hollow(Side::Source).next(), hollow(Side::Mt).next()) {
         let message = format!(
             "{} has lost its text; put the codes around their words.",
-            quote(&context.text.mt[range.clone()])
+            quote(&markup.mt.text()[range.clone()])
         );
-        report.error(Place::Text(Side::Mt, range), message);
+        report.error(place(Side::Mt, range), message);
     }
 }
 

@@ -6,9 +6,29 @@ use mtqe_checks::{Checker, Finding, Segment};
 const HELD: [(&str, &str, &[&str]); 5] = [
     ("harm", "addresses", &["name16-bad", "name17-bad"]),
     ("harm", "codes", &["ph27-bad"]),
-    ("harm", "placeholders", &["ph21-bad", "ph22-bad", "ph23-bad", "ph24-bad", "ph25-bad", "ph26-bad", "ph28-bad"]),
-    ("placeholders", "placeholders", &["name-renamed", "time-translated", "printf-split", "fluent-split", "icu-translated"]),
-("broken-characters", "characters", &["replacement", "mojibake"]),
+    (
+        "harm",
+        "placeholders",
+        &[
+            "ph21-bad", "ph22-bad", "ph23-bad", "ph24-bad", "ph25-bad", "ph26-bad", "ph28-bad",
+        ],
+    ),
+    (
+        "placeholders",
+        "placeholders",
+        &[
+            "name-renamed",
+            "time-translated",
+            "printf-split",
+            "fluent-split",
+            "icu-translated",
+        ],
+    ),
+    (
+        "broken-characters",
+        "characters",
+        &["replacement", "mojibake"],
+    ),
 ];
 
 /// Each row's id and errors.
@@ -27,21 +47,34 @@ fn errors(file: &str) -> Vec<(String, Vec<Finding>)> {
 
 #[test]
 fn bad_rows_are_held_for_their_cause() {
-    
     for (file, check, ids) in HELD {
         let rows = errors(file);
         for id in ids {
             let (_, found) = rows.iter().find(|(own, _)| own == id).unwrap();
-            assert!(found.iter().any(|found| found.check == check), "{id}: {found:?}");
+            assert!(
+                found.iter().any(|found| found.check == check),
+                "{id}: {found:?}"
+            );
         }
     }
 }
 
 #[test]
 fn good_rows_have_no_error() {
-    for file in ["broken-characters", "capitals", "harm", "names", "numbers", "paragraph", "placeholders"] {
+    for file in [
+        "broken-characters",
+        "capitals",
+        "harm",
+        "names",
+        "numbers",
+        "paragraph",
+        "placeholders",
+    ] {
         let mut rows = errors(file);
         rows.retain(|(id, _)| id.contains("good"));
-        assert!(!rows.is_empty() && rows.iter().all(|(_, found)| found.is_empty()), "{file}: {rows:?}");
+        assert!(
+            !rows.is_empty() && rows.iter().all(|(_, found)| found.is_empty()),
+            "{file}: {rows:?}"
+        );
     }
 }

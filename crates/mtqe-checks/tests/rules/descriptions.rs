@@ -11,7 +11,11 @@ const END: &str = "<!-- End of the generated part. -->\n";
 
 /// The findings of the good translation and then the bad one, as two rows of a job.
 fn findings(example: &Example) -> [Vec<Finding>; 2] {
-    let term = |&(source, target): &(&str, &str)| Term { source: source.into(), target: target.into(), ..Term::default() };
+    let term = |&(source, target): &(&str, &str)| Term {
+        source: source.into(),
+        target: target.into(),
+        ..Term::default()
+    };
     let terms: Vec<Term> = example.glossary.iter().map(term).collect();
     let checker = Checker::new(example.pair.parse().unwrap()).glossary(terms);
     let mut rows = Consistency::default();
@@ -28,7 +32,10 @@ fn every_example_holds() {
     for check in Check::ALL {
         let [good, bad] = findings(&check.description().example);
         assert_eq!(good, [], "{check}");
-        assert!(bad.iter().any(|found| found.check == check.name()), "{check}");
+        assert!(
+            bad.iter().any(|found| found.check == check.name()),
+            "{check}"
+        );
     }
 }
 
@@ -38,9 +45,15 @@ fn a_check_is_skipped_by_its_name() {
     let segment = Segment::new("<b>Yes</b>", "Ja");
     assert_eq!(checker.check(segment).len(), 1);
     let checker = checker.skip("codes".parse().unwrap());
-    assert_eq!(checker.for_pair("en-nl".parse().unwrap()).check(segment), []);
+    assert_eq!(
+        checker.for_pair("en-nl".parse().unwrap()).check(segment),
+        []
+    );
     let error = "tags".parse::<Check>().unwrap_err().to_string();
-    assert!(error.contains("`tags`") && error.contains("codes, "), "{error}");
+    assert!(
+        error.contains("`tags`") && error.contains("codes, "),
+        "{error}"
+    );
 }
 
 #[test]
@@ -63,10 +76,25 @@ fn generated() -> Result<String, std::fmt::Error> {
     for check in Check::ALL {
         let about = check.description();
         let summary = about.finds.split(". ").next().unwrap_or(about.finds);
-        writeln!(table, "| [`{check}`](#{check}) | {} |", summary.trim_end_matches('.'))?;
+        writeln!(
+            table,
+            "| [`{check}`](#{check}) | {} |",
+            summary.trim_end_matches('.')
+        )?;
 
-        let Example { pair, source, bad, good, glossary, max_length } = about.example;
-        writeln!(sections, "\n### {check}\n\n{}\n\n{}\n\n```text", about.finds, about.why)?;
+        let Example {
+            pair,
+            source,
+            bad,
+            good,
+            glossary,
+            max_length,
+        } = about.example;
+        writeln!(
+            sections,
+            "\n### {check}\n\n{}\n\n{}\n\n```text",
+            about.finds, about.why
+        )?;
         writeln!(sections, "pair     {pair}")?;
         for (source, target) in glossary {
             writeln!(sections, "term     {source} = {target}")?;
@@ -78,12 +106,19 @@ fn generated() -> Result<String, std::fmt::Error> {
         }
         for (label, text) in [("source", source), ("good", good), ("bad", bad)] {
             // A space at the end would not be seen.
-            let shown = text.strip_suffix(' ').map_or(text.to_owned(), |text| format!("{text}␣"));
+            let shown = text
+                .strip_suffix(' ')
+                .map_or(text.to_owned(), |text| format!("{text}␣"));
             writeln!(sections, "{label:8} {shown}")?;
         }
         let [_, found] = findings(&about.example);
         for finding in found.iter().filter(|found| found.check == check.name()) {
-            writeln!(sections, "{:8} {}", finding.severity.name(), finding.message)?;
+            writeln!(
+                sections,
+                "{:8} {}",
+                finding.severity.name(),
+                finding.message
+            )?;
         }
         writeln!(sections, "```")?;
     }

@@ -21,7 +21,8 @@ fn check(rule: Check, severity: Severity, pair: &str, cases: &[Case]) {
         let mut findings = checker.check(segment);
         findings.retain(|found| found.check == rule.name() && found.severity == severity);
         let found = findings.first().map(|found| place(segment, found));
-        (found.as_deref() != Some(expected).filter(|text| !text.is_empty())).then(|| format!("{source} => {mt}: {found:?} {findings:?}"))
+        (found.as_deref() != Some(expected).filter(|text| !text.is_empty()))
+            .then(|| format!("{source} => {mt}: {found:?} {findings:?}"))
     });
     let wrong: Vec<_> = wrong.collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));

@@ -26,7 +26,19 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 fn well_formed() -> impl Strategy<Value = String> {
-    let leaves = ["word", "50% off", "%s", "%(a)d", "%%", "{0}", "{{b}}", "${c}", "<br>", "&lt;", "<x id=\"1\"/>"];
+    let leaves = [
+        "word",
+        "50% off",
+        "%s",
+        "%(a)d",
+        "%%",
+        "{0}",
+        "{{b}}",
+        "${c}",
+        "<br>",
+        "&lt;",
+        "<x id=\"1\"/>",
+    ];
     let leaf = prop::sample::select(leaves.to_vec()).prop_map(str::to_owned);
     leaf.prop_recursive(4, 24, 2, |inner| {
         (0..5, inner.clone(), inner).prop_map(|(shape, a, b)| match shape {
@@ -42,7 +54,10 @@ fn well_formed() -> impl Strategy<Value = String> {
 fn assert_in_range(segment: Segment<&str>) {
     for finding in CHECKER.check_within(segment, Some(MaxLength::Bytes(9))) {
         let length = segment.side(finding.side).chars().count();
-        assert!(finding.start <= finding.end && finding.end <= length, "{finding:?}");
+        assert!(
+            finding.start <= finding.end && finding.end <= length,
+            "{finding:?}"
+        );
     }
 }
 
@@ -71,7 +86,12 @@ proptest! {
 
 #[test]
 fn the_deepest_nesting_needs_no_stack() {
-    for (open, close) in [("{n,plural,other{", "}}"), ("{$n->*[a]", "}"), ("<b>", "</b>"), ("(", ")")] {
+    for (open, close) in [
+        ("{n,plural,other{", "}}"),
+        ("{$n->*[a]", "}"),
+        ("<b>", "</b>"),
+        ("(", ")"),
+    ] {
         let depth = MAX_SEGMENT_CHARS / (open.len() + close.len());
         let text = open.repeat(depth) + &close.repeat(depth);
         assert_in_range(Segment::new(&text, &text));

@@ -3,6 +3,7 @@
 
 mod alarms;
 pub mod data;
+mod garbled;
 mod gettext;
 mod planted;
 
@@ -15,6 +16,7 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     let interface = data::interface(checks.workspace)?;
     alarms::run(checks, &news, &interface);
     planted::run(checks, &interface);
+    garbled::run(checks, &interface);
     gettext::run(checks, &interface)?;
     Ok(())
 }

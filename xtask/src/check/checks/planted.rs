@@ -149,7 +149,9 @@ pub fn run(checks: &mut Checks, interface: &[Translations]) {
         let (mut planted, mut held, mut intact, mut alarms) = (0, 0, 0, 0);
         for set in interface {
             // Only these may hold a row, so that no other check's alarm counts as a catch.
-            let others = Check::ALL.iter().filter(|other| !matches!(other, Check::Placeholders | Check::Codes | Check::Addresses));
+            let others = Check::ALL.iter().filter(|other| {
+                !matches!(other, Check::Placeholders | Check::Codes | Check::Addresses)
+            });
             let checker = others.fold(Checker::new(set.pair), |checker, &other| {
                 checker.skip(other)
             });
@@ -210,9 +212,11 @@ fn plant(
         return None;
     }
     // `%(link)ssign up` has no place for an address.
-let touches_word = |piece: &str| piece.starts_with(|c: char| c.is_ascii_alphabetic());
-if check == Check::Addresses && row.source.split(")s").skip(1).any(touches_word) { return None; }
-let (good, last) = rewrite(row, form)?;
+    let touches_word = |piece: &str| piece.starts_with(|c: char| c.is_ascii_alphabetic());
+    if check == Check::Addresses && row.source.split(")s").skip(1).any(touches_word) {
+        return None;
+    }
+    let (good, last) = rewrite(row, form)?;
     let added = format!("{} {}", last.written, fill(form, "extra", 8));
     let damaged = damaged
         .iter()

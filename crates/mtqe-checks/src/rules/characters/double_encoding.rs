@@ -120,8 +120,9 @@ fn sequence(text: &str, start: usize, page: usize) -> Option<Range<usize>> {
                 || is_latin(before) && is_latin(after))
     } else {
         // `PÄŤ` and `“AMANHÃ”` are words in capitals.
-        let in_capitals =
-            before.is_some_and(char::is_uppercase) && !after.is_some_and(char::is_lowercase);
+        let in_capitals = lead != 'Â'
+            && before.is_some_and(char::is_uppercase)
+            && !after.is_some_and(char::is_lowercase);
         let may_follow = "”“’‘»«›…–—\u{a0}®™".contains(second)
             || (page != 0 && second.is_uppercase())
             || "ŠŽ".contains(second);

@@ -24,13 +24,13 @@ static MISTAKES: [(&Encoding, &Encoding); 8] = [
 ];
 
 /// Signs of those pages that touch no small letter in real text.
-const NEVER_IN_WORDS: &str = "§¤¦¨¬¯¶¸ƒˆ˜‰˚˙˘˛˝¸∂∑∏∫◊";
+const NEVER_IN_WORDS: &str = "§†‡¤¦¨¬¯¶¸ƒˆ˜‰˚˙˘˛˝∂∑∏∫◊├┬";
 
 /// Signs that may start or end a word, but do not stand inside one.
-const NEVER_INSIDE: &str = "€£¥¢†‡‚„‹›¡¿¹³¼½¾±÷";
+const NEVER_INSIDE: &str = "€£¥¢‚„‹›¡¿¹³¼½¾±÷";
 
-/// Signs that come before a number or stand alone, but start no word.
-const NEVER_FIRST: &str = "€†‡";
+/// Signs that stand inside words in some languages, and for a letter in others.
+const JOINERS: &str = "—–·";
 
 /// Accented Latin letters in a row that no Latin word has, but another script's words become.
 const MIN_RUN: usize = 5;
@@ -59,11 +59,9 @@ impl Misread {
                 let spoilt = pairs.filter(|&(meant, read)| {
                     meant.is_lowercase() && is_own(meant) && !is_own(read)
                 });
-                suspects.extend(
-                    spoilt
-                        .map(|(_, read)| read)
-                        .filter(|&read| read.is_alphabetic() && !"ªºµ".contains(read)),
-                );
+                suspects.extend(spoilt.map(|(_, read)| read).filter(|&read| {
+                    JOINERS.contains(read) || (read.is_alphabetic() && !"ªºµ".contains(read))
+                }));
             }
             suspects.sort_unstable();
         }
@@ -106,7 +104,12 @@ impl Misread {
                 '…' => before_small && previous == ' ' && lacks("…") && lacks(".."),
                 _ if NEVER_IN_WORDS.contains(c) => lacks(&text[range.clone()]),
                 _ if NEVER_INSIDE.contains(c) => {
-                    (is_inside || (before_small && NEVER_FIRST.contains(c)))
+                    (is_inside || (before_small && c == '€')) && lacks(&text[range.clone()])
+                }
+                _ if JOINERS.contains(c) => {
+                    after_small
+                        && before_small
+                        && self.suspects.binary_search(&c).is_ok()
                         && lacks(&text[range.clone()])
                 }
                 'À'..='ž'
@@ -127,7 +130,9 @@ impl Misread {
                         .split(|c: char| !c.is_ascii())
                         .max_by_key(|piece| piece.len());
                     lacks(&text[range.clone()])
-                        && (!is_name || (is_latin(other) && lacks(stem.unwrap_or(word))))
+                        && (!is_name
+                            || (is_latin(other)
+                                && stem.is_none_or(|stem| stem.len() == 1 || lacks(stem))))
                 }
                 _ => false,
             };

@@ -103,12 +103,19 @@ fn items<'a>(context: &Context<'a>, side: Side, doubtful: Doubtful) -> Vec<Item<
                 continue;
             }
             // glibc's error message takes no argument.
-Syntax::Printf if found.format == "m" => (item.argument, item.is_unnumbered) = ("m".into(), false),
-Syntax::Printf => { item.format = printf::type_of(found.format).into();
-// `%1s` for `%1$s` has lost a sign, and has not gained a width.
-if side == Side::Mt && doubtful.has_positions && item.is_unnumbered && found.format.starts_with(|c| matches!(c, '1'..='9')) {
-item.format = found.format.into();
-}
+            Syntax::Printf if found.format == "m" => {
+                (item.argument, item.is_unnumbered) = ("m".into(), false)
+            }
+            Syntax::Printf => {
+                item.format = printf::type_of(found.format).into();
+                // `%1s` for `%1$s` has lost a sign, and has not gained a width.
+                if side == Side::Mt
+                    && doubtful.has_positions
+                    && item.is_unnumbered
+                    && found.format.starts_with(|c| matches!(c, '1'..='9'))
+                {
+                    item.format = found.format.into();
+                }
 
                 if item.is_unnumbered {
                     item.argument = number(next_printf.next());
@@ -142,11 +149,11 @@ item.format = found.format.into();
 struct Doubtful {
     printf: printf::Mode,
     /// Whether the source's printf placeholders are all numbered.
-has_positions: bool,
-has_qt: bool,
+    has_positions: bool,
+    has_qt: bool,
     has_dollar: bool,
-/// Whether the source has such a form as `[[name]]` or `__name__`.
-has_bare_name: bool,
+    /// Whether the source has such a form as `[[name]]` or `__name__`.
+    has_bare_name: bool,
     /// A lone `$1` is a price, unless it has gone from the translation with its digit.
     has_lost_dollar: bool,
 }
@@ -167,10 +174,16 @@ impl Doubtful {
         Self {
             printf: printf::Mode::of(context),
             has_positions: source.iter().all(|found| !found.argument.is_empty()),
-// A lone `%2` is one too, unless the language writes percentages so.
-has_qt: has(Syntax::Qt) || !is_percent_first(context.pair.source()) && source.iter().any(|found| found.syntax == Syntax::Qt && found.argument.len() == 1),
+            // A lone `%2` is one too, unless the language writes percentages so.
+            has_qt: has(Syntax::Qt)
+                || !is_percent_first(context.pair.source())
+                    && source
+                        .iter()
+                        .any(|found| found.syntax == Syntax::Qt && found.argument.len() == 1),
             has_dollar: has(Syntax::Dollar),
-has_bare_name: source.iter().any(|found| is_bare_name(found) && !found.argument.starts_with(char::is_uppercase)),
+            has_bare_name: source.iter().any(|found| {
+                is_bare_name(found) && !found.argument.starts_with(char::is_uppercase)
+            }),
             has_lost_dollar: !is_price,
         }
     }
@@ -182,15 +195,17 @@ has_bare_name: source.iter().any(|found| is_bare_name(found) && !found.argument.
             Syntax::Qt => self.has_qt,
             Syntax::Dollar => self.has_dollar || (self.has_lost_dollar && found.argument == "1"),
             Syntax::Shell => found.argument.len() > CURRENCY_LETTERS,
-// The words of a link or in bold type are translated, and a name has no spaces.
-Syntax::Template(_) => self.has_bare_name && is_bare_name(found),
-_ => false,
-}
+            // The words of a link or in bold type are translated, and a name has no spaces.
+            Syntax::Template(_) => self.has_bare_name && is_bare_name(found),
+            _ => false,
+        }
     }
 }
 
 fn is_bare_name(found: &Placeholder) -> bool {
-!found.is_certain && matches!(found.syntax, Syntax::Template(_)) && !found.argument.contains(' ')
+    !found.is_certain
+        && matches!(found.syntax, Syntax::Template(_))
+        && !found.argument.contains(' ')
 }
 
 /// The variable in `$n` or `NUMBER($n, style: "percent")`.

@@ -83,11 +83,15 @@ pub(super) fn type_of(format: &str) -> String {
     let stars = "*".repeat(size.matches('*').count());
     let precision = size.find('.').filter(|_| !conversion.ends_with('s'));
     let precision = precision.map_or("", |at| size[at..].split('*').next().unwrap_or(""));
-    // No translator means the space flag: `% s` is a split `%s`.
-    let space = if size.contains(' ') { " " } else { "" };
+    // No translator means these flags: `% s` is a split `%s`, and `%-s` starts a compound.
+    let flag = if size.contains(' ') || size == "-" {
+        "!"
+    } else {
+        ""
+    };
     match conversion.strip_suffix('i') {
-        Some(length) => [space, &stars, precision, length, "d"].concat(),
-        None => [space, &stars, precision, conversion].concat(),
+        Some(length) => [flag, &stars, precision, length, "d"].concat(),
+        None => [flag, &stars, precision, conversion].concat(),
     }
 }
 
