@@ -97,6 +97,10 @@ impl FromStr for ModelSource {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
+        // Otherwise an address's credentials would pass for the name before the `@`.
+        if text.starts_with("http://") || text.starts_with("https://") {
+            return Err(Error::UnknownModel(mtqe_http::redact(text)));
+        }
         let path = Path::new(text);
         let (name, revision) = match text.split_once('@') {
             Some((name, revision)) => (name, Some(revision)),

@@ -26,3 +26,10 @@ fn a_relative_folder_stays_a_folder_once_printed() {
     assert_eq!(source, ModelSource::Folder("src".into()));
     assert!(source.to_string().starts_with('.'));
 }
+
+#[test]
+fn an_address_is_refused_without_its_credentials() {
+    let result = "https://ana:secret@hub.example/model".parse::<ModelSource>();
+    let message = result.unwrap_err().to_string();
+    assert!(message.starts_with("`https://hub.example/model` is neither"));
+}
