@@ -1,5 +1,7 @@
 //! What the fuzz targets share: seeds, a way past the model files' checksum, and sample input.
 
+pub mod files;
+
 use std::fs;
 use std::path::Path;
 

@@ -28,7 +28,7 @@ pub(super) fn read(input: Input, languages: &Languages) -> Result<Vec<Term>, Err
     let candidates = records.header_candidates();
     let header = candidates.iter().position(|(_, row)| is_header(row));
     let (first, _) = records.first_full_row();
-    if header.is_none() && (records.has_keys() || names_languages(&candidates[first].1, languages))
+    if header.is_none() && (records.has_keys() || is_other_header(&candidates[first].1, languages))
     {
         return Ok(Vec::new());
     }
@@ -171,15 +171,25 @@ impl Layout {
     }
 }
 
-/// Whether a row is the header of a glossary for other languages.
-fn names_languages(row: &[String], languages: &Languages) -> bool {
-    let names = row.iter().map(|name| Name::new(name, Some(languages)));
-    let is_column = |name: &Name| {
+/// Whether a row is a header, though one that lacks the pair.
+fn is_other_header(row: &[String], languages: &Languages) -> bool {
+    let names: Vec<_> = row
+        .iter()
+        .map(|name| Name::new(name, Some(languages)))
+        .collect();
+    let is_term = |name: &&Name| {
         name.is_language_alone()
-            || name.is_in(&["term"])
-            || name.is_in(SOURCE)
-            || name.is_in(TARGET)
+            || [&["term"], SOURCE, TARGET]
+                .iter()
+                .any(|stems| name.is_in(stems))
     };
-    let found: Vec<_> = names.filter(is_column).map(|name| name.language).collect();
-    found.iter().any(|language| *language != found[0])
+    let found: Vec<_> = names
+        .iter()
+        .filter(is_term)
+        .map(|name| name.language)
+        .collect();
+    let has_status = names.iter().any(|name| name.is_in(TERM_STATUS));
+    found
+        .iter()
+        .any(|language| has_status || *language != found[0])
 }

@@ -28,6 +28,7 @@ fn check(file: impl AsRef<[u8]>, expected: &str) {
 #[test]
 fn tables() {
     for (file, expected) in [
+        ("de,status\na,\n", "in: the glossary has no term for en-de"),
         ("en,de\n", "in: the glossary has no term for en-de"),
         ("en,fr\na,b\n", "in: the glossary has no term for en-de"),
         (
