@@ -4,6 +4,8 @@
 //! `translated`. So the segments that were changed show what editing does to a state in this file,
 //! and an unchanged segment must show as much.
 
+use std::ops::Range;
+
 use mtqe_markup::Prose;
 
 use crate::Skip;
@@ -42,7 +44,10 @@ pub(super) fn skip_unreached(entries: &mut [Entry], is_document: bool) -> Vec<St
     let total = entries.len();
     for run in is_open.chunk_by(|one, next| one == next) {
         let (length, line) = (run.len(), entries[start].row.line);
-        if run[0] && is_unlikely(length, changed, total) {
+        if run[0]
+            && is_at_edge(entries, start..start + length)
+            && is_unlikely(length, changed, total)
+        {
             let found = format!("{length} segments in a row, from line {line}, are unchanged");
             if is_document {
                 for entry in &mut entries[start..start + length] {
@@ -120,6 +125,22 @@ fn is_changed(entry: &Entry) -> bool {
     let words = |text| Prose::of(text).as_str().trim().to_owned();
     let mt = &entry.row.mt;
     (entry.post_edit.as_ref()).is_none_or(|edited| edited != mt && words(edited) != words(mt))
+}
+
+/// Whether a run starts or ends a document. In the middle, real jobs have long stretches of easy
+/// text that needs no edit.
+fn is_at_edge(entries: &[Entry], run: Range<usize>) -> bool {
+    let document = |at: usize| {
+        Some(
+            entries
+                .get(at)?
+                .place
+                .as_ref()
+                .map(|(document, _)| document),
+        )
+    };
+    let before = run.start.checked_sub(1).and_then(document);
+    before != document(run.start) || document(run.end) != document(run.end - 1)
 }
 
 /// If each segment outside a run is changed with probability p, a file of n segments has a run of

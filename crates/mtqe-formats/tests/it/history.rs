@@ -110,6 +110,8 @@ fn states_that_are_never_updated_say_nothing() {
     .concat();
     let found = paired(STANDARD, &[("a", ""); 100], &after);
     assert!(found.ends_with("a|A| 70 not-post-edited"), "{found}");
+    let finished = [&after[..99], &[("A", "")]].concat();
+    assert!(paired(STANDARD, &[("a", ""); 100], &finished).ends_with("a|a| a|A|"));
     assert_eq!(
         paired(STANDARD, &[("a", ""); 20], &[("a", ""); 20]),
         "20 not-post-edited"
