@@ -9,7 +9,7 @@ use super::piece::Piece;
 use super::segment::{Context, Segment};
 use super::tmx::Memory;
 use super::{dialects, xliff1, xliff2};
-use crate::history::Origin;
+use crate::history::{Origin, State};
 use crate::language::Declarations;
 use crate::row::Entry;
 use crate::xml::{Text, Units, Vocabulary};
@@ -123,6 +123,8 @@ impl Document {
                 post_edit,
                 ..
             } = &mut segment.entry;
+            // A copy of the source that nobody confirmed stands in for the editing to come.
+            let is_stand_in = row.mt == row.source && history.state < State::Translated;
             let is_unedited = tracks_changes
                 && !segment.is_tracked
                 && history.origin == Origin::Mt
@@ -132,6 +134,7 @@ impl Document {
                 .take()
                 .or_else(|| is_unedited.then(|| row.mt.clone()))
             {
+                Some(mt) if is_stand_in && mt != row.mt => row.mt = mt,
                 Some(mt) => *post_edit = Some(std::mem::replace(&mut row.mt, mt)),
                 None if history.origin == Origin::Memory => {}
                 None => row.skip = row.skip.or(Some(Skip::NoMt)),

@@ -24,9 +24,8 @@ pub(super) fn pair(mut before: Vec<Entry>, after: Vec<Entry>) -> Vec<Entry> {
     let marks_mt = before
         .iter()
         .any(|entry| entry.history.origin == Origin::Mt);
-    let has_open = before
-        .iter()
-        .any(|entry| entry.history.state < State::Approved);
+    let is_open = |entry: &Entry| entry.row.skip.is_none() && entry.history.state < State::Approved;
+    let has_open = before.iter().any(is_open);
     let mut after: Vec<_> = after.into_iter().map(Some).collect();
     for (entry, partner) in before.iter_mut().zip(partners) {
         let history = &mut entry.history;

@@ -209,6 +209,11 @@ fn a_file_that_kept_its_mt_is_held_to_the_same_rules() {
         "2 tm-match"
     );
 
+    assert_eq!(
+        read(STANDARD, &[("s0", ""), ("s1", "state='final'")]),
+        "a|s1| 1 not-post-edited"
+    );
+
     let tracked =
         "<mrk mtype='x-mq-tc' mq:tctype='del'>a</mrk><mrk mtype='x-mq-tc' mq:tctype='ins'>A</mrk>";
     let memoq = file(VENDOR, &[(tracked, "")])
