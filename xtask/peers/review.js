@@ -14,7 +14,12 @@
   const cell = (column) => find("#rows tr").cells[column].textContent;
 
   seen.elements = document.querySelectorAll("*").length;
-  seen.worst = cell(1);
+  seen.limit = find("#limit").textContent;
+  seen.place = find("#rows mark.error").textContent;
+  seen.message = find("#rows small.error").textContent;
+  seen.worst = find("#rows").rows[1].cells[1].textContent;
+  set("#threshold", 100);
+  seen.never = find("#edit").textContent;
   set("#threshold", 35);
   seen.ship = find("#ship").textContent;
   set("#show", "ship");

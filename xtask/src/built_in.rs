@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use mtqe_estimator::{Estimator, Kind, Tokenization, TrainOptions};
+use mtqe_estimator::{Kind, Trainer};
 use mtqe_store::Stored;
 use mtqe_text::{capitalize_first, detokenize};
 
 use crate::corpus::{Corpus, Split};
-use crate::leaderboard::row::{Measured, rows, segments, show};
+use crate::leaderboard::row::{Measured, estimates, rows, segments, show};
 use crate::workspace::Workspace;
 
 /// The English-German sets of neural MT, which is what users have.
@@ -31,10 +31,9 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         .iter()
         .flat_map(|corpus| rows(&corpus.train))
         .collect();
-    let mut options = TrainOptions::new(Kind::Neural, "en-de".parse()?);
-    options.memory = false;
     let show = show(workspace, "built-in");
-    let model = Estimator::train(&training, &options, &show)?;
+    let trainer = Trainer::new(Kind::Neural, "en-de".parse()?);
+    let model = trainer.memory(false).progress(&show).train(&training)?;
     let bytes = model.to_bytes()?.len();
     ensure!(
         bytes <= MAX_BYTES,
@@ -42,7 +41,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     );
     model.save(&arguments.out)?;
     for (set, corpus) in SETS.iter().zip(&corpora) {
-        let estimates = model.score(&segments(&corpus.dev), Tokenization::Raw, &show)?;
+        let estimates = estimates(model.scorer().progress(&show), &segments(&corpus.dev))?;
         workspace.progress.finish();
         println!(
             "{set}: dev Pearson {:.3}",

@@ -9,6 +9,9 @@ pub trait Progress: Sync {
     /// Receives a stage, the steps of it that are done, and its total, which is zero if unknown.
     fn report(&self, _stage: Stage, _done: usize, _total: usize) {}
 
+    /// Receives something that was decided without being told, such as a file's encoding.
+    fn notice(&self, _message: &str) {}
+
     /// Whether the work should stop. It then ends with an error, and leaves no partial result.
     fn is_cancelled(&self) -> bool {
         false

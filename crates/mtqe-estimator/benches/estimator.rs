@@ -5,12 +5,13 @@
 mod corpus;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use mtqe_estimator::{Estimator, Tokenization};
+use mtqe_estimator::Estimator;
 use mtqe_store::Stored;
 
 fn bench(criterion: &mut Criterion) {
     let training = corpus::texts(1000, 1);
-    let model = Estimator::train(&corpus::rows(&training), &corpus::options(), &|_, _, _| ())
+    let model = corpus::trainer()
+        .train(&corpus::rows(&training))
         .expect("the rows train");
     let bytes = model.to_bytes().expect("a model serialises");
     criterion.bench_function("load", |bencher| {
@@ -23,7 +24,7 @@ fn bench(criterion: &mut Criterion) {
         let segments = corpus::segments(&texts);
         group.throughput(Throughput::Elements(count as u64));
         group.bench_function(count.to_string(), |bencher| {
-            bencher.iter(|| model.score(&segments, Tokenization::Raw, &|_, _, _| ()));
+            bencher.iter(|| model.score(&segments));
         });
     }
 }

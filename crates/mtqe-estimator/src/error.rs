@@ -1,20 +1,16 @@
 //! Why training, scoring or loading failed.
 
-use crate::{Kind, LanguagePair, MAX_SEGMENT_CHARS, MIN_TRAINING_ROWS};
+use mtqe_core::{Cancelled, Fault, TooLong};
+use mtqe_language::LanguagePair;
+use mtqe_words::MIN_ROWS;
+
+use crate::kind::Kind;
 
 /// An estimator's error. An `index` counts from 0 in the slice that was passed, and the messages
 /// count from 1.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The name is not that of a kind.
-    #[error("`{0}` is not a kind of model; use `fast`, `neural` or `paper`")]
-    UnknownKind(String),
-    /// The text is not a language pair.
-    #[error(
-        "`{0}` is not a language pair; give two language codes, as in `en-de` or `en-US:pt-BR`"
-    )]
-    BadPair(String),
     /// The kind does not work for these languages.
     #[error(
         "the `{kind}` kind works for {supported}, not {pair}; use the `fast` kind, which works for any pair"
@@ -25,21 +21,18 @@ pub enum Error {
         /// The pair asked for.
         pair: LanguagePair,
         /// The pairs that the kind works for.
-        supported: &'static str,
+        supported: String,
     },
     /// The kind was left out of this build.
     #[error("this build has no `{0}` kind; enable the `{0}` feature of mtqe-estimator")]
     NotBuilt(Kind),
-    /// A text is longer than [`MAX_SEGMENT_CHARS`].
-    #[error(
-        "segment {} has {chars} characters, and the limit is {MAX_SEGMENT_CHARS}; split it into paragraphs or sentences",
-        index + 1
-    )]
+    /// A training row has a text over the limit.
+    #[error("row {}: {cause}", index + 1)]
     TooLong {
-        /// The segment or row.
+        /// The row.
         index: usize,
-        /// The length of its longest text.
-        chars: usize,
+        /// Its length.
+        cause: TooLong,
     },
     /// A training row has nothing to learn from.
     #[error("row {} has neither a post-edit nor an HTER label; training needs one of them", index + 1)]
@@ -55,9 +48,9 @@ pub enum Error {
         /// Its label.
         value: f64,
     },
-    /// There are fewer rows than [`MIN_TRAINING_ROWS`].
+    /// There are fewer rows than [`MIN_TRAINING_ROWS`](crate::MIN_TRAINING_ROWS).
     #[error(
-        "training needs at least {MIN_TRAINING_ROWS} rows with different sources and a translation, \
+        "training needs at least {MIN_ROWS} rows with different sources and a translation, \
          and there are {found}; add rows (some thousands give a good model)"
     )]
     TooFewRows {
@@ -67,26 +60,54 @@ pub enum Error {
     /// A pretrained model was named for a kind that takes none.
     #[error("only the `neural` kind takes a pretrained model, and the kind is `{0}`")]
     NeedlessPretrained(Kind),
-    /// The folder of the pretrained model no longer holds the files that it did in training.
-    #[error("{0} is not the T5 model that this model was trained with; restore it or train again")]
+    /// A pretrained model's files are not those that it had in training.
+    #[error(
+        "{0} is not the pretrained model that this model was trained with; restore it or train again"
+    )]
     PretrainedChanged(String),
     /// A part of the estimator failed, such as the download of T5.
-    #[error(transparent)]
-    Part(Box<dyn std::error::Error + Send + Sync>),
+    #[error("{cause}")]
+    Part {
+        /// What the failure comes from.
+        fault: Fault,
+        /// The part's own error.
+        cause: Box<dyn std::error::Error + Send + Sync>,
+    },
     /// A model file could not be read or written.
     #[error(transparent)]
     Store(#[from] mtqe_store::Error),
+    /// The caller stopped the work.
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
 }
 
 impl Error {
-    pub(crate) fn part(error: impl std::error::Error + Send + Sync + 'static) -> Self {
-        Self::Part(Box::new(error))
+    /// Whether the error comes from the input, the network, the disk, the caller's wish or a bug.
+    pub fn fault(&self) -> Fault {
+        match self {
+            Self::Part { fault, .. } => *fault,
+            Self::Store(error) => error.fault(),
+            Self::Cancelled(_) => Fault::Cancelled,
+            _ => Fault::Input,
+        }
+    }
+
+    pub(crate) fn part(
+        fault: Fault,
+        cause: impl std::error::Error + Send + Sync + 'static,
+    ) -> Self {
+        let cause = Box::new(cause);
+        match fault {
+            Fault::Cancelled => Cancelled.into(),
+            _ => Self::Part { fault, cause },
+        }
     }
 }
 
+/// The rows were checked before any statistic is asked for.
 impl From<mtqe_eval::Error> for Error {
     fn from(error: mtqe_eval::Error) -> Self {
-        Self::part(error)
+        Self::part(Fault::Bug, error)
     }
 }
 
@@ -94,7 +115,21 @@ impl From<mtqe_words::Error> for Error {
     fn from(error: mtqe_words::Error) -> Self {
         match error {
             mtqe_words::Error::TooFewRows { found } => Self::TooFewRows { found },
-            other => Self::part(other),
+            other => Self::part(other.fault(), other),
         }
+    }
+}
+
+#[cfg(feature = "neural")]
+impl From<mtqe_translate::Error> for Error {
+    fn from(error: mtqe_translate::Error) -> Self {
+        Self::part(error.fault(), error)
+    }
+}
+
+#[cfg(feature = "paper")]
+impl From<mtqe_paper::Error> for Error {
+    fn from(error: mtqe_paper::Error) -> Self {
+        Self::part(error.fault(), error)
     }
 }

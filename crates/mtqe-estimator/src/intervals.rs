@@ -1,11 +1,12 @@
 //! Intervals and accuracy figures from held-out predictions, in the same way for every kind.
 
-use mtqe_eval::{Calibration, Folds, Interval, Scores};
-use mtqe_words::Prediction;
+use mtqe_core::{HeldOut, Prediction};
+use mtqe_eval::{Calibration, Folds, Interval, Scores, coverage};
 use serde::{Deserialize, Serialize};
 
+use crate::error::Error;
+use crate::info::Accuracy;
 use crate::text::{Labelled, Tokens};
-use crate::{Error, HeldOut};
 
 const SIGNALS: usize = 2;
 const COVERAGE_FOLDS: usize = 5;
@@ -15,10 +16,7 @@ pub(crate) struct Intervals(Calibration);
 
 impl Intervals {
     /// Calibrates on `held_out`, whose indices are into `rows`.
-    pub(crate) fn fit(
-        held_out: &[mtqe_words::HeldOut],
-        rows: &[Labelled],
-    ) -> Result<(Self, HeldOut), Error> {
+    pub(crate) fn fit(held_out: &[HeldOut], rows: &[Labelled]) -> Result<(Self, Accuracy), Error> {
         let predicted: Vec<f64> = held_out.iter().map(|row| row.prediction.hter).collect();
         let labels: Vec<f64> = held_out.iter().map(|row| row.label).collect();
         let signals: Vec<_> = held_out
@@ -36,27 +34,17 @@ impl Intervals {
             )
         };
         let all: Vec<usize> = (0..held_out.len()).collect();
-        let covered: Vec<bool> = Folds::new(&all, COVERAGE_FOLDS, 0)?.out_of_fold(|split| {
+        let out_of_fold = Folds::new(&all, COVERAGE_FOLDS, 0)?.out_of_fold(|split| {
             let calibration = calibrate(&split.train)?;
-            let covers = |&row: &usize| {
-                Ok(calibration
-                    .interval(predicted[row], &signals[row])?
-                    .contains(labels[row]))
-            };
-            split
-                .held_out
-                .iter()
-                .map(covers)
-                .collect::<Result<_, Error>>()
+            let interval = |&row: &usize| calibration.interval(predicted[row], &signals[row]);
+            split.held_out.iter().map(interval).collect()
         })?;
 
         let count = held_out.len();
         let mean_hter = labels.iter().sum::<f64>() / count as f64;
-        let (ours, baseline) = (
-            Scores::new(&predicted, &labels)?,
-            Scores::new(&vec![mean_hter; count], &labels)?,
-        );
-        let figures = HeldOut {
+        let ours = Scores::new(&predicted, &labels)?;
+        let baseline = Scores::new(&vec![mean_hter; count], &labels)?;
+        let accuracy = Accuracy {
             rows: count,
             pearson: ours.pearson,
             mae: ours.mae,
@@ -64,9 +52,9 @@ impl Intervals {
             mean_hter,
             baseline_mae: baseline.mae,
             baseline_rmse: baseline.rmse,
-            coverage: covered.iter().filter(|&&covered| covered).count() as f64 / count as f64,
+            coverage: coverage(&out_of_fold, &labels)?,
         };
-        Ok((Self(calibrate(&all)?), figures))
+        Ok((Self(calibrate(&all)?), accuracy))
     }
 
     /// The 80% interval. A score that a rule gave has no width.
@@ -75,19 +63,21 @@ impl Intervals {
         prediction: &Prediction,
         segment: &Tokens,
     ) -> Result<Interval, Error> {
+        let hter = prediction.hter;
         Ok(match prediction.expected_error {
-            Some(_) => self
-                .0
-                .interval(prediction.hter, &signals(prediction, segment))?,
+            Some(_) => self.0.interval(hter, &signals(prediction, segment))?,
             None => Interval {
-                low: prediction.hter,
-                high: prediction.hter,
+                low: hter,
+                high: hter,
             },
         })
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
-        self.0.signals() == SIGNALS
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        if self.0.signals() != SIGNALS {
+            return Err("its intervals are for another model".into());
+        }
+        self.0.validate()
     }
 }
 

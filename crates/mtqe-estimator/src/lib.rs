@@ -1,21 +1,33 @@
 #![doc = include_str!("../README.md")]
 
 mod error;
+mod estimate;
 mod estimator;
 mod info;
 mod intervals;
+mod kind;
 mod kinds;
-mod options;
-mod pair;
-mod progress;
-mod segment;
+mod scorer;
+mod settings;
 mod text;
+mod trainer;
+mod version1;
 
 pub use error::Error;
+pub use estimate::Estimate;
 pub use estimator::Estimator;
-pub use info::{HeldOut, Info, Pretrained};
+pub use info::{Accuracy, Info, Pretrained};
+pub use kind::{Kind, UnknownKind};
+pub use mtqe_core::{
+    Example, Fault, MAX_SEGMENT_CHARS, Part, Progress, Segment, Silent, Stage, TooLong, Word,
+};
+#[cfg(any(feature = "neural", feature = "paper"))]
+pub use mtqe_data::{Hub, Store};
+pub use mtqe_language::LanguagePair;
+#[cfg(feature = "paper")]
+pub use mtqe_paper::Resources;
 pub use mtqe_text::Tokenization;
-pub use options::{Kind, TrainOptions};
-pub use pair::LanguagePair;
-pub use progress::{Progress, Stage};
-pub use segment::{Estimate, MAX_SEGMENT_CHARS, MIN_TRAINING_ROWS, Row, Segment, Word};
+pub use mtqe_words::MIN_ROWS as MIN_TRAINING_ROWS;
+pub use scorer::Scorer;
+pub use text::true_hter;
+pub use trainer::Trainer;

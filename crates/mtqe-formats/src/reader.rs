@@ -50,6 +50,14 @@ impl Reader {
         }
     }
 
+    /// Whether the input has the columns or the notes that a scored job gets.
+    pub fn has_our_scores(&self) -> bool {
+        let columns = self.other_columns();
+        let has = |ours: &str| columns.iter().any(|name| name.eq_ignore_ascii_case(ours));
+        self.document().is_some_and(Document::has_our_notes)
+            || ["hter", "low", "high"].into_iter().all(has)
+    }
+
     /// The XLIFF or TMX document that the rows come from, to write scores back into.
     pub fn document(&self) -> Option<&Document> {
         match &self.source {

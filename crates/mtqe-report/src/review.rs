@@ -1,6 +1,7 @@
 //! The page on which a scored job is triaged.
 
 use askama::Template;
+use mtqe_core::Finding;
 use serde::Serialize;
 
 /// A scored job, as one HTML file: a summary, a histogram, a threshold slider and the segments.
@@ -13,6 +14,8 @@ use serde::Serialize;
 ///     mt: "Schließen Sie das Tor.".into(),
 ///     words: 3,
 ///     hter: Some([41.0, 20.0, 65.0]),
+///     ships_from: Some(41.0),
+///     status: "edit".into(),
 ///     suspects: vec![(18, 21, 0.8)],
 ///     ..ReviewSegment::default()
 /// };
@@ -25,7 +28,7 @@ pub struct Review {
     pub title: String,
     /// A line about the model that scored it.
     pub model: String,
-    /// Where the slider starts. A segment ships if its HTER is at most this.
+    /// Where the slider starts.
     pub threshold: f64,
     /// The segments, in the job's order.
     pub segments: Vec<ReviewSegment>,
@@ -44,8 +47,12 @@ pub struct ReviewSegment {
     pub words: usize,
     /// The predicted HTER and the ends of its 80% interval, unless it was skipped.
     pub hter: Option<[f64; 3]>,
-    /// Why it was skipped.
+    /// The lowest threshold at which it ships. With none, it never does.
+    pub ships_from: Option<f64>,
+    /// What it is where it does not ship: its verdict, or why it was skipped.
     pub status: String,
+    /// What the checks found.
+    pub findings: Vec<Finding>,
     /// The words to highlight, in order: character offsets into `mt`, and the chance of an edit.
     pub suspects: Vec<(usize, usize, f64)>,
     /// Names and values to show under the source, such as the user's other columns.

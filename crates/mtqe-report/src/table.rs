@@ -102,9 +102,9 @@ impl Table {
 
     /// The header and rows. Text that a spreadsheet would run as a formula gets a leading `'`.
     pub fn to_csv(&self) -> String {
-        let inert = |cell: &Cell| match cell.text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-            true if !cell.is_figure => format!("'{}", cell.text),
-            _ => cell.text.clone(),
+        let inert = |cell: &Cell| match cell.is_figure {
+            true => cell.text.clone(),
+            false => mtqe_core::spreadsheet::guard(&cell.text).into_owned(),
         };
         let mut bytes = Vec::new();
         let mut writer = csv::Writer::from_writer(&mut bytes);

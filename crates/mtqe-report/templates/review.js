@@ -9,15 +9,20 @@ const byId = (id) => document.getElementById(id);
 const segments = JSON.parse(byId("segments").textContent);
 const scored = segments.filter((segment) => segment.hter);
 const skipped = segments.filter((segment) => !segment.hter);
+const isHeld = (segment) => segment.ships_from === null;
+const bestFirst = (a, b) => isHeld(a) - isHeld(b) || a.hter[0] - b.hter[0];
 const orders = {
-  worst: [...scored].sort((a, b) => b.hter[0] - a.hter[0]).concat(skipped),
-  best: [...scored].sort((a, b) => a.hter[0] - b.hter[0]).concat(skipped),
+  worst: [...scored].sort((a, b) => bestFirst(b, a)).concat(skipped),
+  best: [...scored].sort(bestFirst).concat(skipped),
   job: segments,
 };
-let threshold = 0;
+// The slider would round it to its own steps.
+let threshold = Number(byId("threshold").defaultValue);
 let page = 0;
 
-const verdictOf = ({ hter }) => (!hter ? "skipped" : hter[0] <= threshold ? "ship" : "edit");
+// The program has decided where each segment starts to ship, so the page holds no rule of its own.
+const ships = (segment) => segment.ships_from !== null && segment.ships_from <= threshold;
+const verdictOf = (segment) => (!segment.hter ? "skipped" : ships(segment) ? "ship" : segment.status);
 const wordsOf = (list) => list.reduce((sum, segment) => sum + segment.words, 0);
 const figure = (count) => count.toLocaleString("en");
 const share = (part, whole) => `${whole ? Math.round((100 * part) / whole) : 0}%`;
@@ -33,6 +38,8 @@ function drawSummary() {
     const mean = scored.reduce((sum, segment) => sum + segment.hter[0], 0) / scored.length;
     text += ` Mean HTER ${mean.toFixed(1)}.`;
   }
+  const held = scored.filter(isHeld).length;
+  if (held) text += ` ${figure(held)} held by an error, at any threshold.`;
   const reasons = new Map();
   for (const { status } of skipped) reasons.set(status, (reasons.get(status) ?? 0) + 1);
   const counts = [...reasons].map(([status, count]) => `${figure(count)} ${status}`);
@@ -41,10 +48,10 @@ function drawSummary() {
 }
 
 function drawTriage() {
-  threshold = byId("threshold").valueAsNumber;
   byId("limit").textContent = threshold;
-  for (const verdict of ["ship", "edit"]) {
+  for (const verdict of ["ship", "edit", "approved"]) {
     const list = scored.filter((segment) => verdictOf(segment) === verdict);
+    byId(verdict).parentNode.hidden = verdict === "approved" && !list.length;
     const words = wordsOf(list);
     byId(verdict).textContent =
       `${figure(list.length)} segments (${share(list.length, scored.length)}), ` +
@@ -52,10 +59,10 @@ function drawTriage() {
   }
 
   const bins = Array.from({ length: 100 / BIN_WIDTH }, () => ({ all: 0, ship: 0 }));
-  for (const { hter } of scored) {
-    const bin = bins[Math.min(Math.max(Math.ceil(hter[0] / BIN_WIDTH), 1), bins.length) - 1];
+  for (const segment of scored) {
+    const bin = bins[Math.min(Math.max(Math.ceil(segment.hter[0] / BIN_WIDTH), 1), bins.length) - 1];
     bin.all += 1;
-    bin.ship += hter[0] <= threshold;
+    bin.ship += ships(segment);
   }
   const tallest = Math.max(...bins.map((bin) => bin.all));
   byId("histogram").replaceChildren();
@@ -91,22 +98,32 @@ function drawRow(segment) {
   add(row, "td", hter?.toFixed(1));
   add(row, "td", segment.hter ? `${low.toFixed(0)}–${high.toFixed(0)}` : "", "faint");
   add(row, "td", segment.hter ? verdictOf(segment) : segment.status, verdictOf(segment));
-  const source = add(row, "td", segment.source);
+  const on = (side) => segment.findings.filter((finding) => finding.side === side);
+  const source = drawText(row, segment.source, on("src"), []);
   for (const [name, value] of segment.details) add(source, "small", `${name}: ${value}`);
-
-  const mt = add(row, "td");
-  source.dir = mt.dir = "auto";
-  // Offsets count characters, and a string's indices count UTF-16 units.
-  const characters = Array.from(segment.mt);
-  const slice = (start, end) => characters.slice(start, end).join("");
-  let drawn = 0;
-  for (const [start, end, chance] of segment.suspects) {
-    mt.append(slice(drawn, start));
-    const mark = add(mt, "mark", slice(start, end), chance >= LIKELY ? "likely" : "");
-    mark.title = `${share(chance, 1)} likely to be edited`;
-    drawn = end;
+  const mt = drawText(row, segment.mt, on("mt"), segment.suspects);
+  for (const { check, severity, message } of segment.findings) {
+    add(mt, "small", `${severity} (${check}): ${message}`, severity).dir = "ltr";
   }
-  mt.append(slice(drawn));
+}
+
+// Where marks overlap, an error shows over a warning, and both over a suspect word.
+function drawText(row, text, findings, suspects) {
+  const cell = Object.assign(add(row, "td"), { dir: "auto" });
+  // Offsets count characters, and a string's indices count UTF-16 units.
+  const characters = Array.from(text);
+  const marks = Array(characters.length).fill(null);
+  for (const [start, end, chance] of suspects) {
+    marks.fill([chance >= LIKELY ? "likely" : "", `${share(chance, 1)} likely to be edited`], start, end);
+  }
+  for (const { severity, message, start, end } of [...findings].reverse()) marks.fill([severity, message], start, end);
+  for (let start = 0, end = 1; start < characters.length; start = end++) {
+    while (marks[end] === marks[start]) end++;
+    const piece = characters.slice(start, end).join("");
+    if (marks[start]) add(cell, "mark", piece, marks[start][0]).title = marks[start][1];
+    else cell.append(piece);
+  }
+  return cell;
 }
 
 function turnTo(wanted) {
@@ -115,7 +132,10 @@ function turnTo(wanted) {
   scrollTo(0, Math.min(scrollY, byId("triage").offsetTop + byId("triage").offsetHeight));
 }
 
-byId("threshold").addEventListener("input", drawTriage);
+byId("threshold").addEventListener("input", ({ target }) => {
+  threshold = target.valueAsNumber;
+  drawTriage();
+});
 for (const id of ["threshold", "order", "show", "search"]) byId(id).addEventListener("input", () => turnTo(0));
 byId("previous").addEventListener("click", () => turnTo(page - 1));
 byId("next").addEventListener("click", () => turnTo(page + 1));

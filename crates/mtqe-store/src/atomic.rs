@@ -70,6 +70,11 @@ impl AtomicFile {
         Ok(Self { writer, draft })
     }
 
+    /// Whether the destination is a file, and not a device or a pipe.
+    pub fn is_regular(&self) -> bool {
+        self.draft.is_some()
+    }
+
     /// Flushes the draft to disk and moves it to its destination.
     pub fn commit(self) -> io::Result<()> {
         let file = self.writer.into_inner()?;

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use mtqe_core::Fault;
+
 /// A [`Problem`] and the file that has it.
 #[derive(Debug, thiserror::Error)]
 #[error("{}{problem}", path.as_ref().map(|path| format!("{}: ", path.display())).unwrap_or_default())]
@@ -57,6 +59,15 @@ pub enum Problem {
 }
 
 impl Error {
+    /// What the error comes from. A file that is missing or damaged is the caller's input.
+    pub fn fault(&self) -> Fault {
+        match &self.problem {
+            Problem::Io(error) if error.kind() != io::ErrorKind::NotFound => Fault::Storage,
+            Problem::Unserialisable(_) => Fault::Bug,
+            _ => Fault::Input,
+        }
+    }
+
     pub(crate) fn in_file(self, path: &Path) -> Self {
         Self {
             path: Some(path.to_owned()),

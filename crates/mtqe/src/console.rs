@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Mutex;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use mtqe_estimator::Stage;
+use mtqe_triage::{Progress, Stage, is_standard_stream, printable};
 
 pub(crate) struct Console {
     quiet: bool,
@@ -27,8 +28,20 @@ impl Console {
         }
     }
 
-    /// A `total` of zero is not known.
-    pub(crate) fn progress(&self, stage: Stage, done: usize, total: usize) {
+    /// Standard output, which takes down any bar before it writes, since they may share a terminal.
+    pub(crate) fn stdout(&self) -> impl Write {
+        Stdout(self)
+    }
+
+    pub(crate) fn end_progress(&self) {
+        if let Ok(mut current) = self.current.lock() {
+            *current = None;
+        }
+    }
+}
+
+impl Progress for Console {
+    fn report(&self, stage: Stage, done: usize, total: usize) {
         let Some(mut current) = self.current.lock().ok().filter(|_| !self.quiet) else {
             return;
         };
@@ -39,11 +52,27 @@ impl Console {
         bar.set_position(done as u64);
     }
 
-    pub(crate) fn end_progress(&self) {
-        if let Ok(mut current) = self.current.lock() {
-            *current = None;
-        }
+    fn notice(&self, message: &str) {
+        self.say(message);
     }
+}
+
+struct Stdout<'a>(&'a Console);
+
+impl Write for Stdout<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.end_progress();
+        io::stdout().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stdout().flush()
+    }
+}
+
+/// What `-o` names, unless that is standard output.
+pub(crate) fn output_file(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| !is_standard_stream(path) && *path != Path::new("/dev/stdout"))
 }
 
 fn new_bar(stage: Stage, total: usize) -> ProgressBar {
@@ -63,9 +92,4 @@ fn new_bar(stage: Stage, total: usize) -> ProgressBar {
         );
     }
     bar.with_style(style).with_message(stage.to_string())
-}
-
-/// Text from a user's file, with nothing left in it that a terminal would obey.
-pub(crate) fn printable(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }

@@ -1,30 +1,18 @@
 //! How the program ends when something goes wrong.
 
-use std::fmt;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use mtqe_formats::{Problem, Role};
-
-use crate::console::printable;
-
-/// Arguments that do not go together, which clap cannot see.
-#[derive(Debug)]
-pub(crate) struct Usage(pub(crate) String);
-
-impl fmt::Display for Usage {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
+use mtqe_triage::{Error, printable};
 
 /// Prints `error`, with the option that mends it, and gives the exit status.
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
-    let problem = error
-        .downcast_ref::<mtqe_formats::Error>()
-        .map(|error| &error.problem);
+    let job_error = error.downcast_ref::<Error>();
+    let problem = match job_error {
+        Some(Error::File(error)) => Some(&error.problem),
+        _ => (error.downcast_ref::<mtqe_formats::Error>()).map(|error| &error.problem),
+    };
     let io_error = match problem {
         Some(Problem::Io(error)) => Some(error),
         _ => error
@@ -43,7 +31,8 @@ pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
         // There is nowhere left to report a failure of standard error.
         let _ = writeln!(io::stderr(), "{}", printable(line));
     }
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+    let is_usage = matches!(job_error, Some(Error::Usage(_)));
+    ExitCode::from(if is_usage { 2 } else { 1 })
 }
 
 fn hint(problem: &Problem) -> Option<String> {
@@ -84,10 +73,13 @@ fn hint(problem: &Problem) -> Option<String> {
             ));
         }
         Problem::Binary | Problem::Encoding(_) => "or name its encoding with --encoding",
+        Problem::BlankPostEdits { .. } => "use --blank-pe accepted or --blank-pe skip",
+        Problem::UnlikeHter(_) => "if they are HTER, use --hter-scale 1 or --hter-scale 100",
         Problem::ChooseSheet(_) => "use --sheet NAME",
         Problem::LabelScale(_) => "use --hter-scale 1 or --hter-scale 100",
         Problem::Languages { .. } => {
-            "`mtqe train --kind fast --pair XX-YY` makes a model for any pair"
+            "if the file is wrong about its languages, --pair XX-YY overrides it; \
+             if not, `mtqe train --kind fast --pair XX-YY` makes a model for any pair"
         }
         Problem::NoExamples(_) => {
             "if the MT and the post-edits are in separate CAT files or folders, use --mt BEFORE --pe AFTER"

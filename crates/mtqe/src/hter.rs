@@ -4,12 +4,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mtqe_formats::{Reader, Row};
-use rayon::prelude::*;
 
+use crate::arguments::TextArguments;
 use crate::console::Console;
-use crate::input::{TextArguments, check_stdin_once};
-use crate::score::next_batch;
 
 const EXAMPLES: &str = "\
 HTER is case-insensitive TER between a translation and its post-edit, from 0 to 100.
@@ -32,19 +29,8 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     let Arguments { mt, pe, text } = arguments;
-    check_stdin_once([mt, pe].into_iter().map(PathBuf::as_path))?;
-    // The two sides of each row are the MT and its post-edit.
-    let mut reader = Reader::parallel(text.open(mt)?, text.open(pe)?)?;
-    reader
-        .notices()
-        .iter()
-        .for_each(|notice| console.say(notice));
-    // Nothing is printed until the files have proved to be parallel.
-    let mut scores = Vec::new();
-    while let Some(rows) = next_batch(&mut reader)? {
-        let hter = |row: &Row| text.true_hter(&row.source, &row.mt);
-        scores.par_extend(rows.par_iter().map(hter));
-    }
+    let encoding = text.encoding.as_deref();
+    let scores = mtqe_triage::hter_of_lines(mt, pe, encoding, text.tokenization(), console)?;
     let mut output = BufWriter::new(io::stdout().lock());
     for score in scores {
         writeln!(output, "{score:.4}")?;

@@ -4,11 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
-use mtqe_estimator::{HeldOut, Tokenization};
+use mtqe_estimator::Accuracy;
 use mtqe_report::{Cell, Table};
-
-use crate::console::printable;
-use crate::model;
+use mtqe_triage::{Model, Tokenization, printable};
 
 /// A model that saves less of the mean's error than this is of no use for triage.
 const USEFUL_GAIN: f64 = 0.02;
@@ -31,8 +29,8 @@ pub(crate) enum Style {
 }
 
 pub(crate) fn run(arguments: &Arguments) -> Result<()> {
-    let model = model::load(arguments.model.as_deref())?;
-    let info = model.info();
+    let model = Model::choose(arguments.model.as_deref())?;
+    let info = model.estimator().info();
     let mut output = io::stdout().lock();
     if arguments.format == Style::Json {
         return Ok(writeln!(output, "{}", serde_json::to_string_pretty(info)?)?);
@@ -53,6 +51,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
             "Word scores",
             if info.word_scores { "yes" } else { "no" }.into(),
         ),
+        (
+            "Rare text",
+            if info.keeps_rare_text {
+                "may be kept; share the model only as widely as its training rows"
+            } else {
+                "left out: it holds nothing that is in fewer than three rows"
+            }
+            .into(),
+        ),
     ];
     let pretrained = info.pretrained.iter();
     facts.extend(
@@ -65,8 +72,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// How good a model is on rows held out of its fitting.
-pub(crate) fn accuracy(held_out: &HeldOut) -> String {
-    Accuracy {
+pub(crate) fn accuracy(held_out: &Accuracy) -> String {
+    Comparison {
         rows: format!("{} held-out segments", held_out.rows),
         pearson: held_out.pearson,
         model: [held_out.mae, held_out.rmse],
@@ -78,7 +85,7 @@ pub(crate) fn accuracy(held_out: &HeldOut) -> String {
 }
 
 /// A model's errors beside those of always predicting the training mean.
-pub(crate) struct Accuracy {
+pub(crate) struct Comparison {
     pub(crate) rows: String,
     pub(crate) pearson: Option<f64>,
     /// MAE and RMSE.
@@ -88,7 +95,7 @@ pub(crate) struct Accuracy {
     pub(crate) coverage: f64,
 }
 
-impl Accuracy {
+impl Comparison {
     pub(crate) fn to_text(&self) -> String {
         let mut table = Table::new(format!("On {}", self.rows), ["", "Pearson", "MAE", "RMSE"]);
         let baseline = format!("Always the mean, {:.1}", self.mean);

@@ -1,6 +1,6 @@
 //! `mtqe lm`: train, score with and serve n-gram language models.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -10,12 +10,12 @@ use mtqe_formats::Lines;
 use mtqe_lm::{KneserNey, MAX_ORDER, NgramModel, SentenceScore, Server};
 use mtqe_store::Stored;
 use mtqe_text::Token;
+use mtqe_triage::{Content, Target, check_stdin_once, open, protect};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::console::Console;
-use crate::input::{TextArguments, check_stdin_once, is_stdin};
-use crate::output::{Target, model_target, refuse_overwriting};
+use crate::arguments::TextArguments;
+use crate::console::{Console, output_file};
 
 /// Text held in memory at once.
 const BATCH_BYTES: usize = 1 << 20;
@@ -104,7 +104,7 @@ fn train(arguments: &Train, console: &Console) -> Result<()> {
         output,
         order,
     } = arguments;
-    let mut file = model_target(output, &text.inputs)?;
+    let mut file = Target::for_model(output, Content::OtherModel, text.paths())?;
     let mut estimator = KneserNey::new((*order).into())?;
     let (mut sentences, mut blank) = (0, 0);
     text.for_each_batch(|batch| {
@@ -155,11 +155,18 @@ fn score(arguments: &Score, console: &Console) -> Result<()> {
         format,
         output,
     } = arguments;
-    let inputs = text.inputs.iter().map(PathBuf::as_path);
-    let output = output.as_deref().filter(|path| !is_stdin(path));
-    refuse_overwriting(output, inputs.chain([Path::new(model)]))?;
+    let output = output_file(output.as_deref());
+    protect(
+        output,
+        Content::Text,
+        text.paths().chain([Path::new(model)]),
+    )?;
     let name = || output.map_or("standard output".into(), |path| path.display().to_string());
-    let mut writer = Target::create(output).with_context(name)?;
+    let mut writer = match output {
+        Some(path) => Target::file(path)?,
+        None if io::stdout().is_terminal() => Target::terminal(io::stdout()),
+        None => Target::stream(io::stdout()),
+    };
     let model = mtqe_lm::open(model)?;
     let (mut lines, mut tokens, mut unknown, mut log10_prob) = (0, 0, 0, 0.0);
     text.for_each_batch(|batch| {
@@ -246,12 +253,16 @@ fn describe(model: &NgramModel) -> String {
 }
 
 impl Text {
+    fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.inputs.iter().map(PathBuf::as_path)
+    }
+
     /// Gives `visit` the tokens of every line, in order, a bounded batch at a time.
     fn for_each_batch(&self, mut visit: impl FnMut(&[Vec<Token>]) -> Result<()>) -> Result<()> {
-        check_stdin_once(self.inputs.iter().map(PathBuf::as_path))?;
+        check_stdin_once(self.paths())?;
         let tokenization = self.options.tokenization();
         for path in &self.inputs {
-            let input = self.options.open(path)?.require_plain_text()?;
+            let input = open(path, self.options.encoding.as_deref())?.require_plain_text()?;
             let mut lines = Lines::new(input)?.peekable();
             while lines.peek().is_some() {
                 let (mut batch, mut bytes) = (Vec::new(), 0);

@@ -1,14 +1,12 @@
 //! The `mtqe` command. Results go to standard output, and messages to standard error.
 
+mod arguments;
 mod console;
 mod evaluate;
 mod failure;
 mod hter;
 mod info;
-mod input;
 mod lm;
-mod model;
-mod output;
 mod score;
 mod train;
 
@@ -21,6 +19,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::console::Console;
 
+/// The exit status that shells give to Ctrl-C.
+const INTERRUPTED: i32 = 130;
 const EXAMPLES: &str = "\
 Examples:
   mtqe score job.xlf -o job.html            review a job with the built-in English-German model
@@ -46,7 +46,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Predict the HTER of each segment of a job
+    /// Predict the HTER of each segment of a job, and check it for errors
     Score(score::Arguments),
     /// Train a model on past post-edits or HTER labels
     Train(train::Arguments),
@@ -68,6 +68,11 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    // It fails only if the caller has chosen to ignore a signal, as `nohup` does.
+    let _ = ctrlc::try_set_handler(|| {
+        mtqe_store::discard_drafts();
+        std::process::exit(INTERRUPTED);
+    });
     match run(Arguments::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => failure::report(&error),

@@ -5,14 +5,12 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mtqe_estimator::{Estimator, Kind, LanguagePair, Row, Segment, TrainOptions};
-use mtqe_formats::Example;
+use mtqe_estimator::{Kind, LanguagePair, Trainer};
+use mtqe_triage::Error;
 
+use crate::arguments::LabelledArguments;
 use crate::console::Console;
-use crate::failure::Usage;
 use crate::info;
-use crate::input::LabelledArguments;
-use crate::output::model_target;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,6 +37,10 @@ pub(crate) struct Arguments {
     /// Seeds the folds and the weights [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Also keep words and phrases that are in fewer than three rows. Whoever has the model can then
+    /// confirm and rebuild them
+    #[arg(long)]
+    keep_rare_text: bool,
     #[command(flatten)]
     input: LabelledArguments,
 }
@@ -49,38 +51,19 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
     } = arguments;
     ensure!(
         arguments.pretrained.is_none() || *kind == Kind::Neural,
-        Usage("--pretrained is for --kind neural".into())
+        Error::Usage("--pretrained is for --kind neural".into())
     );
-    let labelled = arguments.input.read(pair, console)?;
-    ensure!(
-        !labelled.examples.iter().all(Example::is_unedited),
-        "every post-edit is the same as its MT, so a model would pass everything; \
-         give the text from before and after editing"
-    );
-    // Only a trial, since the model saves itself.
-    model_target(output, &labelled.paths)?;
-
-    let mut options = TrainOptions::new(*kind, pair.clone());
-    options.tokenization = arguments.input.common.text.tokenization();
-    options.pretrained.clone_from(&arguments.pretrained);
-    options.seed = arguments.seed.unwrap_or(options.seed);
-    let rows: Vec<_> = (labelled.examples.iter())
-        .map(|example| Row {
-            segment: Segment {
-                source: &example.segment.source,
-                mt: &example.segment.mt,
-            },
-            post_edit: example.post_edit.as_deref(),
-            hter: example.hter,
-        })
-        .collect();
-    console.say(format_args!(
-        "Training a {kind} {pair} model on {} segments.",
-        rows.len()
-    ));
-    let progress = |stage, done, total| console.progress(stage, done, total);
-    let model = Estimator::train(&rows, &options, &progress)?;
-    model.save(output)?;
+    let mut trainer = Trainer::new(*kind, *pair)
+        .tokenization(arguments.input.common.text.tokenization())
+        .keep_rare_text(arguments.keep_rare_text)
+        .progress(console);
+    if let Some(name) = &arguments.pretrained {
+        trainer = trainer.pretrained(name);
+    }
+    if let Some(seed) = arguments.seed {
+        trainer = trainer.seed(seed);
+    }
+    let model = mtqe_triage::train(&trainer, &arguments.input.inputs()?, output)?;
     console.say(format_args!("Wrote {}.", output.display()));
     if !model.info().word_scores && *kind != Kind::Paper {
         console.say("It scores whole segments only: scoring words takes post-edits to learn from.");

@@ -4,12 +4,12 @@
 //! holds the leaderboard's models to their targets, and takes them from its cache.
 
 use anyhow::Result;
-use mtqe_estimator::{Estimate, Estimator, Kind, Segment, Tokenization, TrainOptions};
+use mtqe_estimator::{Estimate, Estimator, Kind, Segment, Tokenization, Trainer};
 
 use super::Checks;
 use crate::corpus::Corpus;
 use crate::leaderboard::damage;
-use crate::leaderboard::row::{Entrant, Measured, rows, segments, show};
+use crate::leaderboard::row::{Entrant, Measured, estimates, rows, segments, show};
 use crate::{binary, built_in, peers};
 
 /// Each row's least Pearson on dev, and its goal. MLQE-PE's goal has never been met: 0.59 was,
@@ -55,14 +55,14 @@ pub fn run(checks: &mut Checks) -> Result<()> {
 }
 
 fn small_sets(checks: &mut Checks, corpus: &Corpus) -> Result<()> {
-    let mut options = TrainOptions::new(Kind::Fast, corpus.pair.parse()?);
-    options.tokenization = Tokenization::Given;
+    let trainer = Trainer::new(Kind::Fast, corpus.pair.parse()?).tokenization(Tokenization::Given);
     let dev = segments(&corpus.dev);
     for (count, least, slack) in SMALL_SETS {
         let name = format!("fast on {count} rows");
         let training = &rows(&corpus.train)[..count];
-        let model = Estimator::train(training, &options, &show(checks.workspace, &name))?;
-        let estimates = model.score(&dev, Tokenization::Given, &|_, _, _| ())?;
+        let show = show(checks.workspace, &name);
+        let model = trainer.clone().progress(&show).train(training)?;
+        let estimates = estimates(model.scorer().tokenization(Tokenization::Given), &dev)?;
         let measured = Measured::new(&estimates, &corpus.dev, None)?;
         checks.at_least(&format!("{name}, dev Pearson"), measured.pearson(), least);
         let constant = vec![model.info().held_out.mean_hter; dev.len()];
@@ -102,10 +102,10 @@ fn built_in_model(checks: &mut Checks) -> Result<()> {
     let [source, mt, spoilt] =
         [&dev.src[..20], &dev.mt[..20], &spoilt].map(|lines| lines.join(" "));
     let long = [&mt, &spoilt].map(|mt| Segment {
-        source: &source,
+        source: &*source,
         mt,
     });
-    let long = model.score(&long, Tokenization::Raw, &|_, _, _| ())?;
+    let long = estimates(model.scorer(), &long)?;
     checks.at_most("built-in, HTER of a long segment", long[0].hter, 30.0);
     checks.at_least(
         "built-in, its rise if the last quarter is untranslated",
@@ -192,10 +192,10 @@ fn gross_failures(
     checks: &mut Checks,
     name: &str,
     model: &Estimator,
-    dev: &[Segment],
+    dev: &[Segment<&str>],
     tokenization: Tokenization,
 ) -> Result<()> {
-    for finding in damage::findings(model, dev, tokenization)? {
+    for finding in damage::findings(model.scorer().tokenization(tokenization), dev)? {
         let least_mean = if finding.replaces_all { 60.0 } else { 40.0 };
         let (worse, mean) = (finding.worse, finding.mean_hter);
         checks.holds(
@@ -205,16 +205,15 @@ fn gross_failures(
         );
     }
     let missed = MISSED_STRINGS.map(|source| Segment { source, mt: source });
-    let estimates = model.score(&missed, Tokenization::Raw, &|_, _, _| ())?;
-    let mean = estimates.iter().map(|estimate| estimate.hter).sum::<f64>() / missed.len() as f64;
+    let missed = estimates(model.scorer(), &missed)?;
+    let mean = missed.iter().map(|estimate| estimate.hter).sum::<f64>() / missed.len() as f64;
     checks.at_least(
         &format!("{name}, the mean of some short strings left in English"),
         mean,
         50.0,
     );
     let good = GOOD_STRINGS.map(|(source, mt)| Segment { source, mt });
-    let estimates = model.score(&good, Tokenization::Raw, &|_, _, _| ())?;
-    let worst = estimates
+    let worst = estimates(model.scorer(), &good)?
         .iter()
         .map(|estimate| estimate.hter)
         .fold(0.0, f64::max);

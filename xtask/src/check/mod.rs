@@ -14,6 +14,7 @@ mod statistics;
 pub mod svr;
 mod text;
 pub mod translate;
+mod verdicts;
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -41,6 +42,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("review", review::run),
     ("reproduction", reproduction::run),
     ("estimators", estimators::run),
+    ("verdicts", verdicts::run),
 ];
 
 #[derive(clap::Args)]

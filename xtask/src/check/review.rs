@@ -4,12 +4,15 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result};
+use mtqe_core::{Finding, Severity, Side};
 use mtqe_report::{Review, ReviewSegment};
 use serde_json::{Value, json};
 
 use super::Checks;
 
 const SEGMENTS: usize = 20_000;
+/// The one segment that an error holds. Its HTER is 0.
+const HELD: usize = 200;
 const BROWSERS: [&str; 3] = ["chromium", "chromium-browser", "google-chrome"];
 const DRIVER: &str = include_str!("../../peers/review.js");
 const MARKUP: &str = "</script><script>document.body.remove()</script><img src=x><!--";
@@ -25,21 +28,51 @@ pub fn run(checks: &mut Checks) -> Result<()> {
         mt: "👍 Das ist ein Satz des Auftrags.".into(),
         words: 7,
         hter: Some([(index % 100) as f64, 0.0, 100.0]),
+        ships_from: (index != HELD).then_some((index % 100) as f64),
+        status: "edit".into(),
         suspects: vec![(14, 18, 0.8)],
+        findings: Vec::from_iter((index == HELD).then(|| Finding {
+            check: "numbers",
+            severity: Severity::Error,
+            message: MARKUP.into(),
+            side: Side::Source,
+            start: 17,
+            end: 20,
+        })),
         ..ReviewSegment::default()
     };
     let review = Review {
-        threshold: 20.0,
+        threshold: 13.25,
         segments: (0..SEGMENTS).map(segment).collect(),
         ..Review::default()
     };
     let seen = drive(&review.to_html())?;
     for (claim, key, expected) in [
-        ("the worst segment comes first", "worst", json!("99.0")),
+        (
+            "the page opens at the command's threshold",
+            "limit",
+            json!("13.25"),
+        ),
+        (
+            "a held segment comes first, with its place",
+            "place",
+            json!("200"),
+        ),
+        (
+            "its message stays text",
+            "message",
+            json!(format!("error (numbers): {MARKUP}")),
+        ),
+        ("the worst score comes next", "worst", json!("99.0")),
+        (
+            "the slider never ships a held segment",
+            "never",
+            json!("1 segments (0%), 7 words (0%)"),
+        ),
         (
             "the slider counts what ships",
             "ship",
-            json!("7,200 segments (36%), 50,400 words (36%)"),
+            json!("7,199 segments (36%), 50,393 words (36%)"),
         ),
         (
             "the filter follows the slider",

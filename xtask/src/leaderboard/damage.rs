@@ -3,7 +3,9 @@
 //! These are written apart from the damage that models train on, and are not random.
 
 use anyhow::Result;
-use mtqe_estimator::{Estimator, Segment, Tokenization};
+use mtqe_estimator::{Scorer, Segment};
+
+use super::row::estimates;
 
 pub struct Finding {
     pub failure: &'static str,
@@ -15,7 +17,7 @@ pub struct Finding {
 }
 
 /// Takes a segment, and the translation of a distant one.
-type Damage = fn(Segment, &str) -> String;
+type Damage = fn(Segment<&str>, &str) -> String;
 
 const FAILURES: [(&str, bool, Damage); 5] = [
     ("copied source", true, |segment, _| {
@@ -33,12 +35,8 @@ const FAILURES: [(&str, bool, Damage); 5] = [
     ("unrelated sentence", true, |_, other| other.to_owned()),
 ];
 
-pub fn findings(
-    model: &Estimator,
-    segments: &[Segment],
-    tokenization: Tokenization,
-) -> Result<Vec<Finding>> {
-    let score = |segments: &[Segment]| model.score(segments, tokenization, &|_, _, _| ());
+pub fn findings(scorer: Scorer, segments: &[Segment<&str>]) -> Result<Vec<Finding>> {
+    let score = |segments: &[Segment<&str>]| estimates(scorer, segments);
     let intact = score(segments)?;
     let count = segments.len();
     let finding = |&(failure, replaces_all, damage): &(&'static str, bool, Damage)| {
@@ -48,10 +46,10 @@ pub fn findings(
             .zip(others)
             .map(|(&segment, other)| damage(segment, other.mt))
             .collect();
-        let damaged: Vec<Segment> = segments
+        let damaged: Vec<_> = segments
             .iter()
             .zip(&texts)
-            .map(|(&segment, mt)| Segment { mt, ..segment })
+            .map(|(&segment, mt)| Segment::new(segment.source, mt))
             .collect();
         let damaged = score(&damaged)?;
         let worse = damaged

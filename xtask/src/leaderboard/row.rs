@@ -1,7 +1,9 @@
 //! One row of the leaderboard: its data, its model and its figures.
 
 use anyhow::Result;
-use mtqe_estimator::{Estimate, Estimator, Info, Kind, Segment, Stage, Tokenization, TrainOptions};
+use mtqe_estimator::{
+    Estimate, Estimator, Example, Info, Kind, Scorer, Segment, Stage, Tokenization, Trainer,
+};
 use mtqe_eval::{Bootstrap, Interval, Scores, TagScores, best_threshold};
 use mtqe_store::{Key, Stored};
 use serde::Serialize;
@@ -85,14 +87,14 @@ impl Entrant {
         let key = workspace
             .cache
             .key("estimates", "mtqe-estimator")
-            .with(&self.key(workspace, &corpus)?);
+            .with(&self.key(workspace, &corpus));
         let (dev, (test, scoring)) =
             workspace
                 .cache
                 .get_or_compute(&key.with(&(&corpus.dev, &corpus.test)), || {
                     let show = show(workspace, &self.name);
-                    let score =
-                        |split| Ok(model.score(&segments(split), self.tokenization(), &show)?);
+                    let scorer = model.scorer().tokenization(self.tokenization());
+                    let score = |split| estimates(scorer.progress(&show), &segments(split));
                     anyhow::Ok((score(&corpus.dev)?, cost::measure(|| score(&corpus.test))?))
                 })?;
         let threshold =
@@ -132,24 +134,25 @@ impl Entrant {
         }
     }
 
-    fn options(&self, corpus: &Corpus) -> Result<TrainOptions> {
-        let mut options = TrainOptions::new(self.kind, corpus.pair.parse()?);
-        options.tokenization = self.tokenization();
-        options.pretrained = self.pretrained.map(str::to_owned);
-        Ok(options)
-    }
-
-    fn key(&self, workspace: &Workspace, corpus: &Corpus) -> Result<Key> {
-        let key = workspace.cache.key("estimator", "mtqe-estimator");
-        Ok(key.with(&self.options(corpus)?).with(&rows(&corpus.train)))
+    fn key(&self, workspace: &Workspace, corpus: &Corpus) -> Key {
+        (workspace.cache.key("estimator", "mtqe-estimator"))
+            .with(&(self.kind, corpus.pair, self.tokenization(), self.pretrained))
+            .with(&rows(&corpus.train))
     }
 
     fn trained(&self, workspace: &Workspace, corpus: &Corpus) -> Result<(Estimator, Cost)> {
-        let (options, show) = (self.options(corpus)?, show(workspace, &self.name));
-        let train = || Ok(Estimator::train(&rows(&corpus.train), &options, &show)?);
+        let show = show(workspace, &self.name);
+        let trainer = Trainer::new(self.kind, corpus.pair.parse()?)
+            .tokenization(self.tokenization())
+            .progress(&show);
+        let trainer = self
+            .pretrained
+            .into_iter()
+            .fold(trainer, Trainer::pretrained);
+        let train = || Ok(trainer.train(&rows(&corpus.train))?);
         workspace
             .cache
-            .get_or_compute(&self.key(workspace, corpus)?, || cost::measure(train))
+            .get_or_compute(&self.key(workspace, corpus), || cost::measure(train))
     }
 }
 
@@ -196,20 +199,28 @@ fn tags(estimates: &[Estimate], split: &Split) -> Option<(Vec<f64>, Vec<bool>)> 
     (!split.bad_words.is_empty()).then(|| (p_bad.collect(), split.bad_words.concat()))
 }
 
-pub fn segments(split: &Split) -> Vec<Segment<'_>> {
+/// One estimate for each segment. A corpus has none that is too long.
+pub fn estimates(scorer: Scorer, segments: &[Segment<&str>]) -> Result<Vec<Estimate>> {
+    Ok(scorer
+        .score(segments)?
+        .into_iter()
+        .collect::<Result<_, _>>()?)
+}
+
+pub fn segments(split: &Split) -> Vec<Segment<&str>> {
     split
         .src
         .iter()
         .zip(&split.mt)
-        .map(|(source, mt)| Segment { source, mt })
+        .map(|(source, mt)| Segment::new(&**source, mt))
         .collect()
 }
 
-pub fn rows(split: &Split) -> Vec<mtqe_estimator::Row<'_>> {
+pub fn rows(split: &Split) -> Vec<Example<&str>> {
     (segments(split).into_iter().zip(&split.pe).zip(&split.hter))
-        .map(|((segment, post_edit), &hter)| mtqe_estimator::Row {
+        .map(|((segment, post_edit), &hter)| Example {
             segment,
-            post_edit: Some(post_edit),
+            post_edit: Some(&**post_edit),
             hter: Some(hter),
         })
         .collect()

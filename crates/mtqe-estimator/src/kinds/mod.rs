@@ -1,81 +1,87 @@
 //! The models behind the kinds. A kind that the build leaves out still loads, and fails to score.
 
-#[cfg(feature = "neural")]
-mod neural;
-#[cfg(feature = "paper")]
+mod fitted;
+#[cfg_attr(not(feature = "paper"), path = "paper_left_out.rs")]
 mod paper;
+mod readers;
 mod words;
 
+use mtqe_core::{Prediction, Progress};
+use mtqe_language::LanguagePair;
 use mtqe_store::Stored;
-use mtqe_words::{HeldOut, Prediction, WordModel};
+use mtqe_words::WordModel;
 use serde::{Deserialize, Serialize};
 
+use self::fitted::Fitted;
+pub(crate) use self::paper::Paper;
+pub(crate) use self::readers::Reader;
+use crate::error::Error;
+use crate::info::Info;
+use crate::kind::Kind;
+use crate::settings::{Downloads, Settings};
 use crate::text::{Labelled, Tokens};
-use crate::{Error, Info, Kind, LanguagePair, Pretrained, Progress, TrainOptions};
+
+const PAPER_PAIR: &str = "en-de";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Model {
     Fast(Box<WordModel>),
-    #[cfg(feature = "neural")]
-    Neural(Box<WordModel>, neural::LazyT5),
-    #[cfg(not(feature = "neural"))]
-    Neural(Box<WordModel>, String),
-    #[cfg(feature = "paper")]
-    Paper(paper::Paper),
-    #[cfg(not(feature = "paper"))]
-    Paper(Vec<u8>),
-}
-
-/// A model, and what training found out about it.
-pub(crate) struct Fitted {
-    pub(crate) model: Model,
-    pub(crate) pretrained: Vec<Pretrained>,
-    pub(crate) rows: usize,
-    pub(crate) held_out: Vec<HeldOut>,
+    /// The readers are in the order of [`Info::pretrained`].
+    Neural(Box<WordModel>, Vec<Reader>),
+    Paper(Paper),
 }
 
 impl Model {
     pub(crate) fn train(
         rows: &[Labelled],
-        options: &TrainOptions,
-        progress: Progress,
-    ) -> Result<Fitted, Error> {
-        match options.kind {
-            Kind::Fast => words::train(rows, options, &[], progress, Self::Fast),
-            #[cfg(feature = "neural")]
-            Kind::Neural => neural::train(rows, options, progress),
-            #[cfg(feature = "paper")]
-            Kind::Paper => paper::train(rows, options, progress),
-            #[cfg(not(all(feature = "neural", feature = "paper")))]
-            kind => Err(Error::NotBuilt(kind)),
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Fitted<Self>, Error> {
+        Ok(match settings.kind {
+            Kind::Fast => words::train(rows, settings, &[], progress)?.map(Self::Fast),
+            Kind::Neural => {
+                let (readers, pretrained): (Vec<_>, _) =
+                    Reader::choose(settings, progress)?.into_iter().unzip();
+                let loaded: Vec<_> = readers.iter().filter_map(Reader::loaded).collect();
+                let fitted = words::train(rows, settings, &loaded, progress)?;
+                Fitted {
+                    pretrained,
+                    ..fitted.map(|words| Self::Neural(words, readers))
+                }
+            }
+            Kind::Paper => Paper::train(rows, settings, progress)?.map(Self::Paper),
+        })
+    }
+
+    pub(crate) fn preload(
+        &self,
+        info: &Info,
+        downloads: &Downloads,
+        progress: &dyn Progress,
+    ) -> Result<(), Error> {
+        match self {
+            Self::Fast(_) => Ok(()),
+            Self::Neural(_, readers) => (readers.iter().zip(&info.pretrained))
+                .try_for_each(|(reader, known)| reader.load(known, info.pair, downloads, progress)),
+            Self::Paper(paper) => paper.load(&info.pretrained, downloads, progress),
         }
     }
 
-    #[cfg_attr(not(feature = "neural"), expect(unused_variables))]
     pub(crate) fn predict(
         &self,
-        segments: &[Tokens],
+        segments: &[&Tokens],
         info: &Info,
-        progress: Progress,
+        downloads: &Downloads,
+        progress: &dyn Progress,
     ) -> Result<Vec<Prediction>, Error> {
+        self.preload(info, downloads, progress)?;
         match self {
             Self::Fast(model) => words::predict(model, segments, &[], progress),
-            #[cfg(feature = "neural")]
-            Self::Neural(model, t5) => {
-                words::predict(model, segments, &[t5.get(info, progress)?], progress)
+            Self::Neural(model, readers) => {
+                let loaded: Vec<_> = readers.iter().filter_map(Reader::loaded).collect();
+                words::predict(model, segments, &loaded, progress)
             }
-            #[cfg(feature = "paper")]
-            Self::Paper(model) => model.predict(segments, progress),
-            #[cfg(not(all(feature = "neural", feature = "paper")))]
-            _ => Err(Error::NotBuilt(self.kind())),
-        }
-    }
-
-    pub(crate) fn kind(&self) -> Kind {
-        match self {
-            Self::Fast(_) => Kind::Fast,
-            Self::Neural(..) => Kind::Neural,
-            Self::Paper(_) => Kind::Paper,
+            Self::Paper(paper) => paper.predict(segments, progress),
         }
     }
 
@@ -83,8 +89,18 @@ impl Model {
         self.words().is_some_and(WordModel::scores_words)
     }
 
-    /// A paper model is checked as it is read.
-    pub(crate) fn validate(&self) -> Result<(), String> {
+    /// A paper model's own parts are checked as it is read.
+    pub(crate) fn validate(&self, info: &Info) -> Result<(), String> {
+        let (kind, pretrained) = match self {
+            Self::Fast(_) => (Kind::Fast, 0),
+            Self::Neural(_, readers) => (Kind::Neural, readers.len()),
+            Self::Paper(_) => (Kind::Paper, 2),
+        };
+        if (kind, pretrained, self.scores_words())
+            != (info.kind, info.pretrained.len(), info.word_scores)
+        {
+            return Err("its parts do not fit together".into());
+        }
         self.words().map_or(Ok(()), WordModel::validate)
     }
 
@@ -97,15 +113,18 @@ impl Model {
 }
 
 /// Refuses a pair that `kind` does not work for.
-pub(crate) fn check_pair(kind: Kind, pair: &LanguagePair) -> Result<(), Error> {
-    let supported = match (kind, pair.source(), pair.target()) {
-        (Kind::Fast, ..) | (_, "en", "de") | (Kind::Neural, "en", "fr" | "ro") => return Ok(()),
-        (Kind::Neural, ..) => "en-de, en-fr and en-ro",
-        (Kind::Paper, ..) => "en-de",
+pub(crate) fn check_pair(kind: Kind, pair: LanguagePair) -> Result<(), Error> {
+    let supported = match kind {
+        Kind::Fast => return Ok(()),
+        Kind::Neural => Reader::all_pairs(),
+        Kind::Paper => vec![PAPER_PAIR],
     };
+    if supported.contains(&&*pair.bare().to_string()) {
+        return Ok(());
+    }
     Err(Error::UnsupportedPair {
         kind,
-        pair: pair.clone(),
-        supported,
+        pair,
+        supported: supported.join(", "),
     })
 }

@@ -1,126 +1,143 @@
 //! The reproduced WMT16 system as the `paper` kind.
 
+use std::collections::HashSet;
+
+use mtqe_core::{HeldOut, Prediction, Progress, Segment, Stage};
 use mtqe_data::Store;
-use mtqe_paper::{Given, PaperModel, Pipeline, Resources, Segment, Settings, Target, TrainingRow};
+use mtqe_paper::{Given, PaperModel, Pipeline, Resources, Target, TrainingRow};
 use mtqe_store::{Cache, Stored};
-use mtqe_text::Token;
-use mtqe_words::{HeldOut, Prediction};
+use mtqe_text::{Token, hter_by_rule};
+use mtqe_words::MIN_ROWS;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::{Fitted, Model};
+use super::fitted::Fitted;
+use crate::error::Error;
+use crate::info::Pretrained;
+use crate::settings::{Downloads, Settings};
 use crate::text::{Labelled, Tokens};
-use crate::{Error, MIN_TRAINING_ROWS, Pretrained, Progress, Stage, TrainOptions};
 
 /// Stored as the bytes of its own file, which a build without this kind can step over.
 pub(crate) struct Paper(Box<PaperModel>);
 
-pub(super) fn train(
-    rows: &[Labelled],
-    options: &TrainOptions,
-    progress: Progress,
-) -> Result<Fitted, Error> {
-    let usable: Vec<usize> = (0..rows.len())
-        .filter(|&index| by_rule(&rows[index].segment).is_none())
-        .collect();
-    let segments: Vec<Segment<Vec<String>>> = usable
-        .iter()
-        .map(|&index| segment(&rows[index].segment))
-        .collect();
-    let sources: std::collections::HashSet<_> =
-        segments.iter().map(|segment| &segment.source).collect();
-    if sources.len() < MIN_TRAINING_ROWS {
-        return Err(Error::TooFewRows {
-            found: sources.len(),
-        });
-    }
-    let training: Vec<TrainingRow> = (usable.iter().enumerate())
-        .map(|(row, &index)| TrainingRow {
-            row,
-            post_edit: rows[index].post_edit.as_deref().map(words),
-            hter: rows[index].hter,
-        })
-        .collect();
-    // The first of the paper's two stages predicts BLEU, which takes a post-edit for every row.
-    let has_post_edits = training.iter().all(|example| example.post_edit.is_some());
-    let target = if has_post_edits {
-        Target::TwoStage
-    } else {
-        Target::Hter
-    };
-    let show = show(progress, Stage::Analysing);
-    let model = PaperModel::train(&Pipeline {
-        segments: &segments,
-        training: &training,
-        given: Given::default(),
-        resources: &Resources::fetch(&Store::from_env(), &show).map_err(Error::part)?,
-        settings: Settings {
-            target,
-            seed: options.seed,
-            ..Settings::default()
-        },
-        cache: &Cache::default(),
-        progress: &show,
-    })
-    .map_err(Error::part)?;
-
-    let held_out = |(&index, &hter): (&usize, &f64)| HeldOut {
-        index,
-        label: rows[index].hter,
-        prediction: modelled(hter),
-    };
-    let pretrained = model.t5_models().iter().map(|source| {
-        let source = source.to_string();
-        let (name, revision) = source.split_once('@').unwrap_or((&source, ""));
-        Pretrained {
-            name: name.to_owned(),
-            revision: revision.to_owned(),
-        }
-    });
-    Ok(Fitted {
-        pretrained: pretrained.collect(),
-        rows: usable.len(),
-        held_out: usable
-            .iter()
-            .zip(model.out_of_fold())
-            .map(held_out)
-            .collect(),
-        model: Model::Paper(Paper(Box::new(model))),
-    })
-}
-
 impl Paper {
+    pub(super) fn train(
+        rows: &[Labelled],
+        settings: &Settings,
+        progress: &dyn Progress,
+    ) -> Result<Fitted<Self>, Error> {
+        let usable: Vec<usize> = (0..rows.len())
+            .filter(|&index| by_rule(&rows[index].segment).is_none())
+            .collect();
+        let segments: Vec<_> =
+            (usable.iter().map(|&index| segment(&rows[index].segment))).collect();
+        let sources: HashSet<_> = segments.iter().map(|segment| &segment.source).collect();
+        if sources.len() < MIN_ROWS {
+            let found = sources.len();
+            return Err(Error::TooFewRows { found });
+        }
+        let training: Vec<_> = (usable.iter().enumerate())
+            .map(|(row, &index)| TrainingRow {
+                row,
+                post_edit: rows[index].post_edit.as_deref().map(words),
+                hter: rows[index].hter,
+            })
+            .collect();
+        // The first of the paper's two stages predicts BLEU, which takes a post-edit for every row.
+        let has_post_edits = training.iter().all(|row| row.post_edit.is_some());
+        let paper = Self(Box::new(PaperModel::train(&Pipeline {
+            segments: &segments,
+            training: &training,
+            given: Given::default(),
+            resources: &resources(settings, progress)?,
+            settings: mtqe_paper::Settings {
+                target: if has_post_edits {
+                    Target::TwoStage
+                } else {
+                    Target::Hter
+                },
+                seed: settings.seed,
+                keep_rare: settings.keep_rare_text,
+                ..Default::default()
+            },
+            cache: &Cache::default(),
+            progress,
+        })?));
+
+        let held_out = |(&index, &hter): (&usize, &f64)| HeldOut {
+            index,
+            label: rows[index].hter,
+            prediction: modelled(hter),
+        };
+        let predicted = usable.iter().zip(paper.0.out_of_fold());
+        Ok(Fitted {
+            pretrained: paper.translators(&settings.downloads, progress)?,
+            rows: usable.len(),
+            held_out: predicted.map(held_out).collect(),
+            model: paper,
+        })
+    }
+
+    /// Loads the T5 models unless that is done, and refuses other content than was `known` in
+    /// training.
+    pub(super) fn load(
+        &self,
+        known: &[Pretrained],
+        downloads: &Downloads,
+        progress: &dyn Progress,
+    ) -> Result<(), Error> {
+        let found = self.translators(downloads, progress)?;
+        match known
+            .iter()
+            .zip(&found)
+            .find(|(known, found)| !known.admits(found))
+        {
+            Some((known, _)) => Err(Error::PretrainedChanged(known.name.clone())),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn predict(
         &self,
-        segments: &[Tokens],
-        progress: Progress,
+        segments: &[&Tokens],
+        progress: &dyn Progress,
     ) -> Result<Vec<Prediction>, Error> {
-        let open: Vec<Segment<Vec<String>>> = segments
-            .iter()
-            .filter(|tokens| by_rule(tokens).is_none())
-            .map(segment)
-            .collect();
-        let scores = self
-            .0
-            .score(&open, &show(progress, Stage::Scoring))
-            .map_err(Error::part)?;
-        let mut scores = scores.into_iter().map(modelled);
-        Ok(segments
-            .iter()
+        let open = segments.iter().filter(|tokens| by_rule(tokens).is_none());
+        let open: Vec<_> = open.map(|tokens| segment(tokens)).collect();
+        let mut scores = self.0.score(&open, progress)?.into_iter().map(modelled);
+        progress.step(Stage::Scoring, segments.len(), segments.len())?;
+        Ok((segments.iter())
             .filter_map(|tokens| by_rule(tokens).or_else(|| scores.next()))
             .collect())
     }
+
+    fn translators(
+        &self,
+        downloads: &Downloads,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Pretrained>, Error> {
+        let contents = self.0.load_t5(&downloads.hub(), progress)?;
+        let both = self.0.t5_models().iter().zip(contents);
+        Ok((both.map(|(source, content)| Pretrained::new(source, content))).collect())
+    }
+}
+
+fn resources(settings: &Settings, progress: &dyn Progress) -> Result<Resources, Error> {
+    let Downloads { hub, store } = &settings.downloads;
+    let public = || Resources::fetch(&store.clone().unwrap_or_else(Store::from_env), progress);
+    let mut resources = settings.resources.clone().map_or_else(public, Ok)?;
+    resources.hub = hub.clone().unwrap_or(resources.hub);
+    Ok(resources)
 }
 
 fn by_rule(tokens: &Tokens) -> Option<Prediction> {
-    let hter = mtqe_text::hter_by_rule(&tokens.source, &tokens.mt)?;
     Some(Prediction {
-        hter,
-        expected_error: None,
+        hter: hter_by_rule(&tokens.source, &tokens.mt)?,
         ..Prediction::default()
     })
 }
 
-/// The system has no doubt of its own, so its intervals vary with the score and the length alone.
+/// The system does not guess its own error, so its intervals vary with the score and the length
+/// alone.
 fn modelled(hter: f64) -> Prediction {
     Prediction {
         hter: hter.clamp(0.0, 100.0),
@@ -130,25 +147,11 @@ fn modelled(hter: f64) -> Prediction {
 }
 
 fn segment(tokens: &Tokens) -> Segment<Vec<String>> {
-    Segment {
-        source: words(&tokens.source),
-        mt: words(&tokens.mt),
-    }
+    tokens.map(|tokens| words(tokens))
 }
 
 fn words(tokens: &[Token]) -> Vec<String> {
     tokens.iter().map(|token| token.text.to_string()).collect()
-}
-
-fn show(progress: Progress, otherwise: Stage) -> impl Fn(mtqe_paper::Stage, usize, usize) + Sync {
-    move |name, done, total| {
-        let stage = match name {
-            mtqe_paper::Stage::Downloading => Stage::Downloading,
-            mtqe_paper::Stage::Fitting => Stage::Fitting,
-            _ => otherwise,
-        };
-        progress(stage, done, total);
-    }
 }
 
 impl Serialize for Paper {

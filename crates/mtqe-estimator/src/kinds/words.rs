@@ -1,42 +1,35 @@
 //! The word-level model of the `fast` and `neural` kinds.
 
+use mtqe_core::{Example, Prediction, Progress};
 use mtqe_text::Token;
-use mtqe_words::{Example, Options, Prediction, Reader, Segment, WordModel};
+use mtqe_words::{Options, Reader, WordModel};
 
-use super::{Fitted, Model};
+use super::fitted::Fitted;
+use crate::error::Error;
+use crate::settings::Settings;
 use crate::text::{Labelled, Tokens};
-use crate::{Error, Progress, Stage, TrainOptions};
 
 pub(super) fn train(
     rows: &[Labelled],
-    options: &TrainOptions,
-    reader: &[&dyn Reader],
-    progress: Progress,
-    wrap: impl FnOnce(Box<WordModel>) -> Model,
-) -> Result<Fitted, Error> {
-    let rows: Vec<_> = (rows.iter())
+    settings: &Settings,
+    readers: &[&dyn Reader],
+    progress: &dyn Progress,
+) -> Result<Fitted<Box<WordModel>>, Error> {
+    let examples: Vec<_> = (rows.iter())
         .map(|row| Example {
-            segment: segment(&row.segment),
+            segment: row.segment.map(|tokens| words(tokens)),
             post_edit: row.post_edit.as_deref().map(words),
             hter: Some(row.hter),
         })
         .collect();
-    let show = |stage, done, total| {
-        let stage = match stage {
-            mtqe_words::Stage::CountingEdits => Stage::Remembering,
-            mtqe_words::Stage::Reading => Stage::Analysing,
-            _ => Stage::Fitting,
-        };
-        progress(stage, done, total);
-    };
     let options = Options {
-        seed: options.seed,
-        memory: options.memory,
-        keep_rare: false,
+        seed: settings.seed,
+        memory: settings.memory,
+        keep_rare: settings.keep_rare_text,
     };
-    let trained = WordModel::train(&rows, &options, reader, &show)?;
+    let trained = WordModel::train(&examples, &options, readers, progress)?;
     Ok(Fitted {
-        model: wrap(Box::new(trained.model)),
+        model: Box::new(trained.model),
         pretrained: Vec::new(),
         rows: trained.rows,
         held_out: trained.held_out,
@@ -45,21 +38,14 @@ pub(super) fn train(
 
 pub(super) fn predict(
     model: &WordModel,
-    segments: &[Tokens],
-    reader: &[&dyn Reader],
-    progress: Progress,
+    segments: &[&Tokens],
+    readers: &[&dyn Reader],
+    progress: &dyn Progress,
 ) -> Result<Vec<Prediction>, Error> {
-    let segments: Vec<_> = segments.iter().map(segment).collect();
-    Ok(model.predict(&segments, reader, &|_, done, total| {
-        progress(Stage::Scoring, done, total)
-    })?)
-}
-
-pub(super) fn segment<'a>(tokens: &'a Tokens) -> Segment<Vec<&'a str>> {
-    Segment {
-        source: words(&tokens.source),
-        mt: words(&tokens.mt),
-    }
+    let segments: Vec<_> = (segments.iter())
+        .map(|segment| segment.map(|tokens| words(tokens)))
+        .collect();
+    Ok(model.predict(&segments, readers, progress)?)
 }
 
 fn words<'a>(tokens: &'a [Token]) -> Vec<&'a str> {

@@ -1,6 +1,6 @@
 //! Generated rows from English into a script without spaces, with errors that an editor mends.
 
-use mtqe_estimator::{Kind, Row, Segment, TrainOptions};
+use mtqe_estimator::{Example, Kind, Segment, Trainer};
 use rand::{Rng, SeedableRng};
 
 #[rustfmt::skip]
@@ -41,20 +41,20 @@ pub(crate) fn texts(count: usize, seed: u64) -> Vec<[String; 3]> {
     (0..count).map(text).collect()
 }
 
-pub(crate) fn rows(texts: &[[String; 3]]) -> Vec<Row<'_>> {
+pub(crate) fn rows(texts: &[[String; 3]]) -> Vec<Example<&str>> {
     (texts.iter())
-        .map(|[source, mt, post_edit]| Row {
-            segment: Segment { source, mt },
+        .map(|[source, mt, post_edit]| Example {
+            segment: Segment::new(&**source, mt),
             post_edit: Some(post_edit),
             hter: None,
         })
         .collect()
 }
 
-pub(crate) fn segments(texts: &[[String; 3]]) -> Vec<Segment<'_>> {
+pub(crate) fn segments(texts: &[[String; 3]]) -> Vec<Segment<&str>> {
     rows(texts).iter().map(|row| row.segment).collect()
 }
 
-pub(crate) fn options() -> TrainOptions {
-    TrainOptions::new(Kind::Fast, "en-zh".parse().expect("a valid pair"))
+pub(crate) fn trainer() -> Trainer<'static> {
+    Trainer::new(Kind::Fast, "en-zh".parse().expect("a valid pair"))
 }

@@ -1,20 +1,23 @@
-//! The `fast` kind on generated text. `cargo xtask check estimators` covers real rows and T5.
+//! Every kind on generated text and a tiny T5. `cargo xtask check estimators` covers real rows.
 
 mod corpus;
+#[cfg(all(feature = "neural", feature = "paper"))]
+mod pretrained;
 mod refusals;
 mod scoring;
+mod serving;
 mod stored;
 
 use std::sync::LazyLock;
 
-use mtqe_estimator::{Estimate, Estimator, Segment, Tokenization};
+use mtqe_estimator::{Estimate, Estimator, Segment};
 
 static MODEL: LazyLock<Estimator> = LazyLock::new(|| {
     let texts = corpus::texts(200, 1);
-    Estimator::train(&corpus::rows(&texts), &corpus::options(), &|_, _, _| ()).unwrap()
+    corpus::trainer().train(&corpus::rows(&texts)).unwrap()
 });
 
 fn score(model: &Estimator, source: &str, mt: &str) -> Estimate {
-    let estimates = model.score(&[Segment { source, mt }], Tokenization::Raw, &|_, _, _| ());
-    estimates.unwrap().remove(0)
+    let estimates = model.score(&[Segment { source, mt }]);
+    estimates.unwrap().remove(0).unwrap()
 }

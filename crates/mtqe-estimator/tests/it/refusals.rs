@@ -1,15 +1,11 @@
-use mtqe_estimator::{
-    Error, Estimator, Kind, LanguagePair, MAX_SEGMENT_CHARS, Row, Segment, Tokenization,
-    TrainOptions,
-};
+use mtqe_estimator::{Example, Fault, Kind, MAX_SEGMENT_CHARS, Segment, TooLong, Trainer};
 
 use crate::{MODEL, corpus};
 
-fn check(rows: &[Row], options: &TrainOptions, message: &str) {
-    let error = Estimator::train(rows, options, &|_, _, _| ())
-        .unwrap_err()
-        .to_string();
-    assert!(error.contains(message), "{error}");
+fn check(rows: &[Example<&str>], trainer: &Trainer, message: &str) {
+    let error = trainer.train(rows).unwrap_err();
+    assert!(error.to_string().contains(message), "{error}");
+    assert_eq!(error.fault(), Fault::Input, "{error}");
 }
 
 #[test]
@@ -21,35 +17,35 @@ fn rows_that_cannot_train() {
         (Vec::new(), "needs at least 50 rows"),
         (good[..30].repeat(2), "there are 30"),
         (
-            with_last(Row {
+            with_last(Example {
                 post_edit: None,
                 ..good[0]
             }),
             "row 61 has neither",
         ),
         (
-            with_last(Row {
+            with_last(Example {
                 hter: Some(-1.0),
                 ..good[0]
             }),
             "row 61 has the label -1",
         ),
         (
-            with_last(Row {
+            with_last(Example {
                 hter: Some(f64::NAN),
                 ..good[0]
             }),
             "the label NaN",
         ),
         (
-            with_last(Row {
+            with_last(Example {
                 post_edit: Some(&long),
                 ..good[0]
             }),
-            "segment 61 has 20001 characters",
+            "row 61: the text has 20001 characters",
         ),
     ] {
-        check(&rows, &corpus::options(), message);
+        check(&rows, &corpus::trainer(), message);
     }
 }
 
@@ -70,39 +66,21 @@ fn options_that_do_not_go_together() {
             "only the `neural` kind",
         ),
     ] {
-        let mut options = TrainOptions::new(kind, pair.parse().unwrap());
-        options.pretrained = pretrained.map(str::to_owned);
-        check(&[], &options, message);
+        let mut trainer = Trainer::new(kind, pair.parse().unwrap());
+        if let Some(name) = pretrained {
+            trainer = trainer.pretrained(name);
+        }
+        check(&[], &trainer, message);
     }
 }
 
 #[test]
-fn a_segment_past_the_limit() {
-    let long = "a".repeat(MAX_SEGMENT_CHARS + 1);
-    let segments = [&long[1..], &long].map(|mt| Segment { source: "red", mt });
-    let score = |segments| MODEL.score(segments, Tokenization::Raw, &|_, _, _| ());
-    assert!(score(&segments[..1]).is_ok());
-    assert!(matches!(
-        score(&segments),
-        Err(Error::TooLong { index: 1, .. })
-    ));
-}
-
-#[test]
-fn language_pairs() {
-    for (text, expected) in [
-        ("", None),
-        ("en", None),
-        ("english-german", None),
-        ("en-US-de", None),
-        ("EN-de", Some("en-de")),
-        ("en_US-pt_BR", Some("en-pt")),
-        ("en-GB:zh-Hant-TW", Some("en-zh")),
-    ] {
-        let pair = text
-            .parse::<LanguagePair>()
-            .ok()
-            .map(|pair| pair.to_string());
-        assert_eq!(pair.as_deref(), expected, "{text}");
-    }
+fn a_segment_past_the_limit_fails_alone() {
+    let chars = MAX_SEGMENT_CHARS + 1;
+    let long = "a".repeat(chars);
+    let segments = [&long[1..], &long, "红"].map(|mt| Segment::new("red", mt));
+    let estimates = MODEL.score(&segments).unwrap();
+    assert!(estimates[0].is_ok());
+    assert_eq!(estimates[1], Err(TooLong { chars }));
+    assert_eq!(estimates[2..], MODEL.score(&segments[2..]).unwrap());
 }

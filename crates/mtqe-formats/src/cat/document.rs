@@ -71,6 +71,11 @@ impl Document {
         &self.content.notices
     }
 
+    pub(crate) fn has_our_notes(&self) -> bool {
+        let mut units = self.content.units.iter();
+        units.any(|unit| unit.place.stale_notes() > 0)
+    }
+
     /// Whether it is TMX and not XLIFF.
     pub fn is_tmx(&self) -> bool {
         self.content.is_tmx

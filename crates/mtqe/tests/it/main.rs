@@ -1,9 +1,11 @@
 //! The `mtqe` command from end to end, offline, with a tiny `fast` model.
 
+mod files;
 mod lm;
 mod refusals;
 mod scoring;
 mod training;
+mod verdicts;
 
 use std::fs;
 use std::io::Write;
@@ -14,6 +16,7 @@ use std::sync::LazyLock;
 use serde_json::Value;
 use tempfile::TempDir;
 
+const CASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/cases");
 const JOB: &str = include_str!("../../../../fixtures/job.tsv");
 const JOB_XLIFF: &str = include_str!("../../../../fixtures/job.xlf");
 const POST_EDITS: &str = include_str!("../../../../fixtures/post-edits.tsv");
@@ -58,6 +61,14 @@ impl Folder {
         let folder = Self::with(&[&[("job.tsv", JOB), ("job.xlf", JOB_XLIFF)], files].concat());
         fs::write(folder.0.path().join("m"), &TRAINED.0).unwrap();
         folder
+    }
+
+    /// Adds the files of a folder of `fixtures/cases`.
+    fn and_cases(self, kind: &str) -> Self {
+        for entry in fs::read_dir(Path::new(CASES).join(kind)).unwrap().flatten() {
+            fs::copy(entry.path(), self.0.path().join(entry.file_name())).unwrap();
+        }
+        self
     }
 
     fn command(&self, line: &str) -> Command {

@@ -46,9 +46,70 @@ const CASES: &[(&str, i32, &str)] = &[
         "cut.xlf, line 8: malformed XML",
     ),
     (
-        "score job.xlf french.xlf -m m -o out/",
+        "score french.xlf -m m -o out/",
         1,
         "french.xlf, line 3: the file declares en-US to fr-FR",
+    ),
+    ("score french.xlf -m m", 1, "--pair XX-YY overrides it"),
+    (
+        "score french.xlf -m m --pair en-fr",
+        1,
+        "the model is for en-de, not en-fr",
+    ),
+    ("score job.tsv -m m --skip-check numbrs", 2, "numbers"),
+    (
+        "score job.tsv -m m --glossary absent.csv",
+        1,
+        "absent.csv: ",
+    ),
+    (
+        "score job.tsv -m m --glossary terms.csv -o terms.csv",
+        1,
+        "would overwrite an input",
+    ),
+    (
+        "score job.tsv -m m -o new/../job.tsv",
+        1,
+        "would overwrite an input",
+    ),
+    (
+        "score job.tsv -m m -o new/..//",
+        1,
+        "would overwrite an input",
+    ),
+    (
+        "score job.tsv -m m -o model.tsv",
+        1,
+        "would overwrite a trained model",
+    ),
+    (
+        "score job.tsv -m m -o lm.tsv",
+        1,
+        "would overwrite a model of another type",
+    ),
+    ("score job.tsv -m m -o new.mtqe", 2, "cannot be written"),
+    (
+        "score job.tsv -m m -o final.tsv",
+        1,
+        "final.tsv: the file is read-only",
+    ),
+    ("score wide.tsv -m m -o old.xlsx", 1, "line 3"),
+    (
+        "train few.tsv --kind fast --pair en-de -o old.tsv",
+        1,
+        "a file that is not a model",
+    ),
+    (
+        "train few.tsv --kind fast --pair en-de -o new/../few.tsv",
+        1,
+        "would overwrite an input",
+    ),
+    ("lm train two -o old.tsv", 1, "a file that is not a model"),
+    ("lm train two -o m", 1, "would overwrite a trained model"),
+    (
+        "lm score two -m lm.tsv -o m",
+        1,
+        "would overwrite a trained model",
     ),
     (
         "score job.tsv -m m -o ./job.tsv",
@@ -109,7 +170,7 @@ const CASES: &[(&str, i32, &str)] = &[
     ("hter --mt job.xlf --pe job.xlf", 1, "give plain text"),
     ("lm train two -o -", 2, "a file name"),
     ("lm train two -o ./two", 1, "would overwrite an input"),
-    ("lm train two job.xlf -o old.tsv", 1, "give plain text"),
+    ("lm train two job.xlf -o lm.tsv", 1, "give plain text"),
     (
         "lm score two -m three -o three",
         1,
@@ -136,7 +197,19 @@ fn bad_input_is_explained_and_changes_no_file() {
         ("few.tsv", &first_lines(POST_EDITS, 5)),
         ("cut.xlf", &first_lines(JOB_XLIFF, 7)),
         ("french.xlf", &JOB_XLIFF.replace("de-DE", "fr-FR")),
+        ("terms.csv", "en,de\nlayer,Ebene\n"),
+        ("lm.tsv", "\n\\data\\\nngram 1=0\n"),
+        ("final.tsv", "kept"),
+        (
+            "wide.tsv",
+            &format!("src\tmt\tnote\na\tb\tc\na\tb\t{}\n", "x".repeat(40_000)),
+        ),
     ]);
+    let path = |name| folder.0.path().join(name);
+    fs::copy(path("m"), path("model.tsv")).unwrap();
+    let mut permissions = path("final.tsv").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(path("final.tsv"), permissions).unwrap();
     let before = files(&folder);
     for &(line, status, message) in CASES {
         let outcome = folder.run(line, "");

@@ -13,7 +13,7 @@ fn a_header_alone_gives_a_header() {
     let folder = Folder::with_model(&[("none.csv", "src,mt\n")]);
     assert_eq!(
         folder.output("score none.csv -m m"),
-        "id\tstatus\tsrc\tmt\thter\tlow\thigh\n"
+        "id\tstatus\tsrc\tmt\thter\tlow\thigh\tfindings\n"
     );
 }
 
@@ -32,7 +32,9 @@ fn rows_keep_their_order_and_get_intervals_words_and_verdicts() {
             0.0 <= low && low <= hter && hter <= high && high <= 100.0,
             "{row}"
         );
-        assert_eq!(row["verdict"], if hter <= 30.0 { "ship" } else { "edit" });
+        let mut findings = row["findings"].as_array().unwrap().iter();
+        let ships = hter <= 30.0 && findings.all(|finding| finding["severity"] != "error");
+        assert_eq!(row["verdict"], if ships { "ship" } else { "edit" });
     }
     // `Öffnen` has six characters and seven bytes.
     assert_eq!(
@@ -120,10 +122,10 @@ fn several_inputs_go_to_one_table_or_to_a_folder() {
     let lines: Vec<_> = table.lines().collect();
     assert_eq!(
         lines[0],
-        "file\tid\tstatus\tsrc\tmt\thter\tlow\thigh\tclient\tinput_hter"
+        "file\tid\tstatus\tsrc\tmt\thter\tlow\thigh\tclient\tinput_hter\tfindings"
     );
     assert!(
-        lines.len() == 15 && lines[1].ends_with("\tACME\t") && lines[2].ends_with("\t\t5"),
+        lines.len() == 15 && lines[1].ends_with("\tACME\t\t") && lines[2].ends_with("\t\t5\t"),
         "{table}"
     );
 
@@ -132,7 +134,11 @@ fn several_inputs_go_to_one_table_or_to_a_folder() {
     assert!(folder.read("out/b/c.jsonl").starts_with("{\"id\":1,"));
     assert!(folder.read("out/d.xlf").contains("<note"));
     folder.run("score - -m m -o out/", JOB);
-    assert!(folder.read("out/stdin.tsv").starts_with("id\tstatus"));
+    assert!(
+        folder
+            .read("out/stdin.tsv")
+            .starts_with("\u{feff}id\tstatus")
+    );
 }
 
 #[test]

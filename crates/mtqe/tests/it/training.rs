@@ -80,3 +80,44 @@ fn folders_from_before_and_after_editing_are_paired() {
     let evaluation = json(&folder, "evaluate --mt before --pe after -m m");
     assert_eq!([&evaluation["rows"], &evaluation["heavy"]], [10, 1]);
 }
+
+#[test]
+fn doubtful_labels_are_refused_with_the_option_that_settles_them() {
+    let folder = Folder::with_model(&[]).and_cases("training");
+    for (file, message) in [
+        ("okbad.tsv", "HTER"),
+        ("blankpe.tsv", "--blank-pe accepted"),
+    ] {
+        let outcome = folder.run(&format!("train {file} --kind fast --pair en-de -o new"), "");
+        assert!(
+            outcome.status == 1 && outcome.stderr.contains(message),
+            "{}",
+            outcome.stderr
+        );
+    }
+    let table = "src\tmt\tpe\nOpen.\tOffen.\tÖffnen.\nSave.\tSpeichern.\t\nGo.\tLos.\t\n";
+    let folder = Folder::with_model(&[("t.tsv", table)]);
+    for (meaning, rows) in [("accepted", 3), ("skip", 1)] {
+        let line = format!("evaluate t.tsv -m m --blank-pe {meaning}");
+        assert_eq!(json(&folder, &line)["rows"], rows);
+    }
+}
+
+#[test]
+fn a_stated_pair_does_not_let_a_stray_file_into_the_labels() {
+    let edited = JOB_XLIFF.replace("Willst du", "Möchten Sie");
+    let french = |text: &str| text.replace("de-DE", "fr-FR");
+    let folder = Folder::with_model(&[
+        ("before/a.xlf", JOB_XLIFF),
+        ("after/a.xlf", &edited),
+        ("before/b.xlf", &french(JOB_XLIFF)),
+        ("after/b.xlf", &french(&edited)),
+    ]);
+    let outcome = folder.run("evaluate --mt before --pe after -m m --pair en-de", "");
+    assert!(
+        outcome.status == 1 && outcome.stderr.contains("fr-FR"),
+        "{}",
+        outcome.stderr
+    );
+    folder.output("evaluate --mt before/b.xlf --pe after/b.xlf -m m --pair en-de");
+}

@@ -1,0 +1,156 @@
+//! From examples to an estimator.
+
+use mtqe_core::{Example, Progress, Silent};
+use mtqe_language::LanguagePair;
+use mtqe_text::Tokenization;
+use mtqe_words::MIN_ROWS;
+
+use crate::error::Error;
+use crate::estimator::Estimator;
+use crate::info::Info;
+use crate::intervals::Intervals;
+use crate::kind::Kind;
+use crate::kinds::{Model, check_pair};
+use crate::settings::{Downloads, Settings};
+use crate::text::Preparer;
+
+/// Trains an [`Estimator`]. [`new`](Self::new) has the defaults, and the other builders change one
+/// setting each.
+#[derive(Clone)]
+pub struct Trainer<'a> {
+    settings: Settings,
+    progress: &'a dyn Progress,
+}
+
+impl<'a> Trainer<'a> {
+    /// The defaults for a kind and the languages of the examples.
+    pub fn new(kind: Kind, pair: LanguagePair) -> Self {
+        let settings = Settings {
+            kind,
+            pair,
+            tokenization: Tokenization::Raw,
+            seed: 1,
+            pretrained: None,
+            memory: true,
+            keep_rare_text: false,
+            downloads: Downloads::default(),
+            #[cfg(feature = "paper")]
+            resources: None,
+        };
+        let progress = &Silent;
+        Self { settings, progress }
+    }
+
+    /// Trains on `examples`. The same examples and settings give the same model on any number of
+    /// threads.
+    pub fn train<T: AsRef<str> + Sync>(&self, examples: &[Example<T>]) -> Result<Estimator, Error> {
+        let settings = &self.settings;
+        let (kind, pair) = (settings.kind, settings.pair);
+        check_pair(kind, pair)?;
+        if settings.pretrained.is_some() && kind != Kind::Neural {
+            return Err(Error::NeedlessPretrained(kind));
+        }
+        // Before any download. The kinds count more strictly later.
+        if examples.len() < MIN_ROWS {
+            let found = examples.len();
+            return Err(Error::TooFewRows { found });
+        }
+        let rows = Preparer::new(pair, settings.tokenization).examples(examples)?;
+        let fitted = Model::train(&rows, settings, self.progress)?;
+        let (intervals, held_out) = Intervals::fit(&fitted.held_out, &rows)?;
+        // Between two forms of one language, only the regions tell the sides apart.
+        let is_one_language = pair.source().code() == pair.target().code();
+        let info = Info {
+            kind,
+            pair: if is_one_language { pair } else { pair.bare() },
+            pretrained: fitted.pretrained,
+            tokenization: settings.tokenization,
+            seed: settings.seed,
+            training_rows: fitted.rows,
+            word_scores: fitted.model.scores_words(),
+            held_out,
+            keeps_rare_text: settings.keep_rare_text,
+        };
+        Ok(Estimator {
+            info,
+            intervals,
+            model: fitted.model,
+            downloads: settings.downloads.clone(),
+        })
+    }
+
+    /// Says whether the examples are tokenised already. By default they are raw text.
+    pub fn tokenization(mut self, tokenization: Tokenization) -> Self {
+        self.settings.tokenization = tokenization;
+        self
+    }
+
+    /// Seeds the folds and the weights. The default is 1.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Names the T5 model of the `neural` kind: `t5-small`, which is the default, `t5-base`,
+    /// `owner/name@revision`, or a folder that holds one.
+    pub fn pretrained(mut self, name: impl Into<String>) -> Self {
+        self.settings.pretrained = Some(name.into());
+        self
+    }
+
+    /// Says whether a `fast` or `neural` model keeps hashed n-gram and translation tables, which is
+    /// the default. Without them it is far smaller and less accurate.
+    pub fn memory(mut self, memory: bool) -> Self {
+        self.settings.memory = memory;
+        self
+    }
+
+    /// Also keeps the words and n-grams that are in fewer than three different rows. Whoever has
+    /// such a model can confirm and rebuild phrases of the training text.
+    pub fn keep_rare_text(mut self, keep: bool) -> Self {
+        self.settings.keep_rare_text = keep;
+        self
+    }
+
+    /// Takes pretrained models from `hub`, and not from the one that the environment describes.
+    #[cfg(any(feature = "neural", feature = "paper"))]
+    pub fn hub(mut self, hub: mtqe_data::Hub) -> Self {
+        self.settings.downloads.hub = Some(hub);
+        self
+    }
+
+    /// Takes the `paper` kind's public treebanks and text from `store`, likewise.
+    #[cfg(feature = "paper")]
+    pub fn store(mut self, store: mtqe_data::Store) -> Self {
+        self.settings.downloads.store = Some(store);
+        self
+    }
+
+    /// Gives the `paper` kind other treebanks, text and T5 models than the public ones.
+    #[cfg(feature = "paper")]
+    pub fn resources(mut self, resources: mtqe_paper::Resources) -> Self {
+        self.settings.resources = Some(resources);
+        self
+    }
+
+    /// Shows the work to `progress`, which can cancel it.
+    pub fn progress(mut self, progress: &'a dyn Progress) -> Self {
+        self.progress = progress;
+        self
+    }
+
+    /// The kind that it trains.
+    pub fn kind(&self) -> Kind {
+        self.settings.kind
+    }
+
+    /// The languages of the examples.
+    pub fn pair(&self) -> LanguagePair {
+        self.settings.pair
+    }
+
+    /// What was given to [`progress`](Self::progress).
+    pub fn observer(&self) -> &'a dyn Progress {
+        self.progress
+    }
+}

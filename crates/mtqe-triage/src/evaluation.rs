@@ -1,0 +1,179 @@
+//! How good a model is on post-edited segments, and what each threshold would have shipped.
+
+use mtqe_core::{Example, Verdict};
+use mtqe_estimator::true_hter;
+use mtqe_eval::{Interval, Scores};
+use mtqe_formats::{Row, Score};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use crate::verdict::Gate;
+use crate::{Error, Inputs, Triage};
+
+const THRESHOLDS: [f64; 8] = [5.0, 10.0, 15.0, 20.0, 25.0, 30.0, 40.0, 50.0];
+
+/// A model's accuracy on segments whose true HTER is known.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The segments behind these figures.
+    pub rows: usize,
+    /// Pearson's correlation with true HTER, unless either side is constant.
+    pub pearson: Option<f64>,
+    /// Spearman's, likewise.
+    pub spearman: Option<f64>,
+    /// The mean absolute error, in HTER points.
+    pub mae: f64,
+    /// The root mean squared error.
+    pub rmse: f64,
+    /// WMT's measure of a ranking.
+    pub delta_avg: Option<f64>,
+    /// The share of labels inside their 80% interval.
+    pub coverage: f64,
+    /// Always predicting the mean of the model's training labels.
+    pub baseline: Baseline,
+    /// The highest true HTER that counts as light editing.
+    pub light: f64,
+    /// The segments that needed more than light editing.
+    pub heavy: usize,
+    /// The segments that an error holds at every threshold.
+    pub held: usize,
+    /// What would ship at some thresholds.
+    pub thresholds: Vec<Threshold>,
+}
+
+/// The errors of one constant prediction.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Baseline {
+    /// The prediction.
+    pub hter: f64,
+    /// Its mean absolute error.
+    pub mae: f64,
+    /// Its root mean squared error.
+    pub rmse: f64,
+}
+
+/// The segments that get the verdict `ship` at one threshold.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Threshold {
+    /// The threshold.
+    pub threshold: f64,
+    /// How many ship.
+    pub shipped: usize,
+    /// Their share of all segments.
+    pub shipped_share: f64,
+    /// Those of them that needed more than light editing.
+    pub heavy: usize,
+    /// Their share of the shipped ones, if any ship.
+    pub heavy_share: Option<f64>,
+    /// The shipped segments' mean true HTER, if any ship.
+    pub mean_true_hter: Option<f64>,
+}
+
+impl Triage<'_> {
+    /// Scores and checks post-edited `inputs` as a job, and compares the result with their true
+    /// HTER. An HTER of at most `light` counts as light editing.
+    pub fn evaluate(&self, inputs: &Inputs, light: f64) -> Result<Evaluation, Error> {
+        let (pair, overrides) = (self.job_pair()?, self.pair.is_some());
+        let labelled = inputs.labelled(pair, overrides, self.progress)?;
+        let label = |example: &Example<String>| {
+            let post_edit = example.post_edit.as_deref().unwrap_or_default();
+            let computed = || true_hter(&example.segment.mt, post_edit, self.tokenization);
+            example.hter.unwrap_or_else(computed)
+        };
+        let labels: Vec<_> = labelled.examples.par_iter().map(label).collect();
+        let row = |example: Example<String>| Row {
+            source: example.segment.source,
+            mt: example.segment.mt,
+            ..Row::default()
+        };
+        let rows: Vec<_> = labelled.examples.into_iter().map(row).collect();
+        let scores = self.judge_all(&rows, self.progress)?;
+        let scores: Vec<_> = scores.into_iter().flatten().collect();
+        let mean = self.model.estimator().info().held_out.mean_hter;
+        Evaluation::new(&scores, &labels, mean, light)
+    }
+}
+
+impl Evaluation {
+    fn new(scores: &[Score], labels: &[f64], mean: f64, light: f64) -> Result<Self, Error> {
+        let rows = labels.len();
+        let predicted: Vec<_> = scores.iter().map(|score| score.hter).collect();
+        let ours = Scores::new(&predicted, labels)?;
+        let baseline = Scores::new(&vec![mean; rows], labels)?;
+        let interval = |&Score { low, high, .. }: &Score| Interval { low, high };
+        let intervals: Vec<_> = scores.iter().map(interval).collect();
+        // The question is what the MT would have got, so the editors' approval plays no part.
+        let gates: Vec<_> = scores.iter().map(|score| Gate::new(score, false)).collect();
+        let count_heavy = |labels: &[f64]| labels.iter().filter(|&&label| label > light).count();
+        let thresholds = THRESHOLDS.map(|threshold| {
+            let shipped = (gates.iter().zip(labels))
+                .filter(|(gate, _)| gate.verdict(threshold) == Verdict::Ship);
+            let shipped: Vec<_> = shipped.map(|(_, &label)| label).collect();
+            let per_shipped = |sum: f64| (!shipped.is_empty()).then(|| sum / shipped.len() as f64);
+            Threshold {
+                threshold,
+                shipped: shipped.len(),
+                shipped_share: shipped.len() as f64 / rows as f64,
+                heavy: count_heavy(&shipped),
+                heavy_share: per_shipped(count_heavy(&shipped) as f64),
+                mean_true_hter: per_shipped(shipped.iter().sum()),
+            }
+        });
+        Ok(Self {
+            rows,
+            pearson: ours.pearson,
+            spearman: ours.spearman,
+            mae: ours.mae,
+            rmse: ours.rmse,
+            delta_avg: ours.delta_avg,
+            coverage: mtqe_eval::coverage(&intervals, labels)?,
+            baseline: Baseline {
+                hter: mean,
+                mae: baseline.mae,
+                rmse: baseline.rmse,
+            },
+            light,
+            heavy: count_heavy(labels),
+            held: (gates.iter().filter(|gate| gate.ships_from.is_none())).count(),
+            thresholds: thresholds.into(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mtqe_core::{Finding, Severity, Side};
+
+    use super::*;
+
+    #[test]
+    fn the_threshold_table_counts_what_ships_and_what_should_not_have() {
+        let score = |hter: f64| Score {
+            hter,
+            low: hter - 5.0,
+            high: hter + 5.0,
+            ..Score::default()
+        };
+        let mut scores = [8.0, 10.0, 12.0, 1.0].map(score);
+        scores[3].findings.push(Finding {
+            check: "numbers",
+            severity: Severity::Error,
+            message: String::new(),
+            side: Side::Mt,
+            start: 0,
+            end: 1,
+        });
+        let evaluation = Evaluation::new(&scores, &[20.0, 30.0, 10.0, 5.0], 30.0, 20.0).unwrap();
+        let row = |index: usize| {
+            let row = &evaluation.thresholds[index];
+            let shipped = (row.shipped, row.shipped_share);
+            (shipped, row.heavy, row.heavy_share, row.mean_true_hter)
+        };
+        assert_eq!(row(0), ((0, 0.0), 0, None, None));
+        assert_eq!(row(1), ((2, 0.5), 1, Some(0.5), Some(25.0)));
+        assert_eq!(row(2), ((3, 0.75), 1, Some(1.0 / 3.0), Some(20.0)));
+        assert_eq!((evaluation.heavy, evaluation.held), (1, 1));
+        assert_eq!((evaluation.coverage, evaluation.baseline.mae), (0.5, 13.75));
+    }
+}

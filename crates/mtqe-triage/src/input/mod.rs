@@ -1,0 +1,186 @@
+//! The files that a job or a training set is read from.
+
+mod earlier_outputs;
+mod files;
+mod labelled;
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use mtqe_core::Progress;
+use mtqe_formats::{Input, Languages, Options, Reader, Row};
+
+pub(crate) use self::files::Found;
+pub use self::files::{check_stdin_once, is_standard_stream};
+use crate::Error;
+
+/// A batch keeps every core busy, and is all of a line format that is held in memory.
+const BATCH_ROWS: usize = 8192;
+const BATCH_BYTES: usize = 4 << 20;
+
+/// Files, and how to read them. The path `-` is standard input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// Where the segments are.
+    pub files: Files,
+    /// The columns, sheet and labels, where they cannot be told. The languages come from the job.
+    pub options: Options,
+    /// The text's encoding, such as `windows-1252`, in place of detecting it.
+    pub encoding: Option<String>,
+}
+
+/// The ways in which files hold segments.
+#[derive(Clone, Debug)]
+pub enum Files {
+    /// Tables and CAT files, or folders of them.
+    Paths(Vec<PathBuf>),
+    /// Text files with one segment on each line.
+    Lines {
+        /// The sources.
+        source: PathBuf,
+        /// The machine translations.
+        mt: PathBuf,
+        /// Their post-edits, for training and evaluation.
+        post_edits: Option<PathBuf>,
+        /// Their HTER labels, likewise.
+        labels: Option<PathBuf>,
+    },
+    /// For training and evaluation: two CAT files, or two folders of them, paired by segment id.
+    Edited {
+        /// Before editing.
+        before: PathBuf,
+        /// After editing.
+        after: PathBuf,
+    },
+}
+
+/// Something to score.
+pub(crate) struct Source {
+    /// A table or CAT file, or the translations of line-parallel files.
+    pub(crate) file: Found,
+    line_sources: Option<PathBuf>,
+}
+
+impl Inputs {
+    /// One table, CAT file or folder.
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        Files::Paths(vec![path.into()]).into()
+    }
+
+    /// What there is to score. A search leaves out the subfolder `output`.
+    pub(crate) fn sources(
+        &self,
+        options: &Options,
+        output: Option<&Path>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Source>, Error> {
+        let (files, line_sources) = match &self.files {
+            Files::Paths(paths) => (self.expand(paths, options, output, progress)?, None),
+            Files::Lines { source, mt, .. } => (vec![Found::named(mt)], Some(source)),
+            Files::Edited { .. } => {
+                let message = "files from before and after editing are not a job; score one side";
+                return Err(Error::usage(message));
+            }
+        };
+        let source = |file| Source {
+            file,
+            line_sources: line_sources.cloned(),
+        };
+        let sources: Vec<_> = files.into_iter().map(source).collect();
+        check_stdin_once(sources.iter().flat_map(Source::paths))?;
+        Ok(sources)
+    }
+
+    pub(crate) fn read(&self, source: &Source, options: &Options) -> Result<Reader, Error> {
+        let input = self.open(&source.file.path)?;
+        Ok(match &source.line_sources {
+            Some(sources) => Reader::parallel(self.open(sources)?, input)?,
+            None => Reader::new(input, options)?,
+        })
+    }
+
+    pub(crate) fn options_for(&self, languages: Languages) -> Options {
+        Options {
+            languages: Some(languages),
+            ..self.options.clone()
+        }
+    }
+
+    /// Replaces each folder with the tables and CAT files below it, in the order of their names.
+    fn expand(
+        &self,
+        paths: &[PathBuf],
+        options: &Options,
+        output: Option<&Path>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Found>, Error> {
+        let mut all = Vec::new();
+        for path in paths {
+            if path.is_dir() {
+                let found = files::search(path, output, progress)?;
+                let read = |file: &Found| Reader::new(self.open(&file.path).ok()?, options).ok();
+                all.extend(earlier_outputs::leave_out(found, read, progress));
+            } else {
+                all.push(Found::named(path));
+            }
+        }
+        Ok(all)
+    }
+
+    fn open(&self, path: &Path) -> Result<Input, Error> {
+        open(path, self.encoding.as_deref())
+    }
+}
+
+impl From<Files> for Inputs {
+    fn from(files: Files) -> Self {
+        Self {
+            files,
+            options: Options::default(),
+            encoding: None,
+        }
+    }
+}
+
+impl Source {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let sources = self.line_sources.as_deref().into_iter();
+        sources.chain([&*self.file.path])
+    }
+
+    /// A pipe can be read only once.
+    pub(crate) fn can_be_reread(&self) -> bool {
+        (self.paths()).all(|path| !is_standard_stream(path) && path.is_file())
+    }
+}
+
+/// Opens a file, or standard input for `-`, in the `encoding` if one is stated.
+pub fn open(path: &Path, encoding: Option<&str>) -> Result<Input, Error> {
+    let input = if !is_standard_stream(path) {
+        Input::open(path)?
+    } else if io::IsTerminal::is_terminal(&io::stdin()) {
+        let message = "`-` reads standard input, but nothing is piped into it";
+        return Err(Error::usage(message));
+    } else {
+        Input::new(files::STDIN_NAME, io::stdin())?
+    };
+    Ok(match encoding {
+        Some(encoding) => input.with_encoding(encoding)?,
+        None => input,
+    })
+}
+
+/// The next rows, unless there are none.
+pub(crate) fn next_batch(reader: &mut Reader) -> Result<Option<Vec<Row>>, Error> {
+    let (mut rows, mut bytes) = (Vec::new(), 0);
+    while rows.len() < BATCH_ROWS
+        && bytes < BATCH_BYTES
+        && let Some(row) = reader.next().transpose()?
+    {
+        let other = (row.other.iter()).map(|other| size_of_val(other) + other.1.as_str().len());
+        bytes += row.source.len() + row.mt.len() + other.sum::<usize>();
+        rows.push(row);
+    }
+    Ok(Some(rows).filter(|rows| !rows.is_empty()))
+}

@@ -1,0 +1,27 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod evaluation;
+mod input;
+mod job;
+mod model;
+mod output;
+mod post_edits;
+mod sentences;
+mod summary;
+mod triage;
+mod verdict;
+
+pub use error::Error;
+pub use evaluation::{Baseline, Evaluation, Threshold};
+pub use input::{Files, Inputs, check_stdin_once, is_standard_stream, open};
+pub use model::Model;
+pub use mtqe_checks::Check;
+pub use mtqe_core::{Fault, Finding, Progress, Severity, Side, Silent, Stage, Verdict};
+pub use mtqe_estimator::Tokenization;
+pub use mtqe_formats::{Row, Score};
+pub use mtqe_language::LanguagePair;
+pub use output::{Content, Format, Output, Target, printable, protect};
+pub use post_edits::{hter_of_lines, train};
+pub use summary::Summary;
+pub use triage::Triage;

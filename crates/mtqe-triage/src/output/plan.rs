@@ -1,0 +1,169 @@
+//! Which inputs go to which output, in which format. All of it is settled before any scoring.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use mtqe_formats::{Document, Problem, Reader};
+
+use super::{Format, Output};
+use crate::Error;
+use crate::input::Source;
+
+/// Extensions that promise another content than any that is written.
+const UNWRITABLE: [&str; 9] = [
+    "docx", "gz", "json", "mtqe", "ods", "pdf", "xls", "xlsm", "zip",
+];
+
+/// An input that has been looked through.
+pub(crate) struct Surveyed<'a> {
+    pub(crate) source: &'a Source,
+    /// Not known for a pipe.
+    pub(crate) rows: Option<usize>,
+    pub(super) other_columns: Vec<Arc<str>>,
+    is_document: bool,
+    is_tmx: bool,
+    /// Why a workbook could not hold it.
+    unfit_for_sheet: Option<Problem>,
+    /// A pipe's reader, which cannot be opened again.
+    pub(crate) opened: Option<Reader>,
+}
+
+/// One file or stream to write.
+pub(crate) struct Planned<'a> {
+    pub(crate) path: Option<PathBuf>,
+    pub(super) format: Format,
+    pub(crate) inputs: Vec<Surveyed<'a>>,
+}
+
+impl<'a> Surveyed<'a> {
+    /// Reads a file to its end, which costs little beside scoring it, so that a fault on its last
+    /// line shows at once and before any output. `rows_before` would share its output.
+    pub(crate) fn new(
+        source: &'a Source,
+        mut reader: Reader,
+        rows_before: usize,
+    ) -> Result<Self, Error> {
+        let (mut rows, mut unfit_for_sheet) = (None, None);
+        if source.can_be_reread() {
+            let (name, count) = (source.file.name(), rows.insert(0));
+            for row in &mut reader {
+                let row = row?;
+                let fit =
+                    || mtqe_formats::Format::Xlsx.check_row(&name, &row, rows_before + *count);
+                unfit_for_sheet = unfit_for_sheet.or_else(|| fit().err());
+                *count += 1;
+            }
+        }
+        Ok(Self {
+            source,
+            rows,
+            other_columns: reader.other_columns(),
+            is_document: reader.document().is_some(),
+            is_tmx: reader.document().is_some_and(Document::is_tmx),
+            unfit_for_sheet,
+            opened: rows.is_none().then_some(reader),
+        })
+    }
+}
+
+pub(crate) fn plan<'a>(
+    inputs: Vec<Surveyed<'a>>,
+    output: &Output,
+) -> Result<Vec<Planned<'a>>, Error> {
+    let mut all = match output.folder() {
+        Some(folder) => {
+            let planned = |input| into_folder(input, folder, output.format);
+            inputs.into_iter().map(planned).collect()
+        }
+        None => vec![Planned {
+            path: output.as_path().map(Path::to_owned),
+            format: (output.format).map_or_else(|| default_format(output, &inputs), Ok)?,
+            inputs,
+        }],
+    };
+    let mut taken = HashSet::new();
+    for planned in &mut all {
+        planned.check(output)?;
+        if let Some(path) = &planned.path
+            && !taken.insert(path.clone())
+        {
+            return Err(Error::SameOutput(path.clone()));
+        }
+    }
+    Ok(all)
+}
+
+fn default_format(output: &Output, inputs: &[Surveyed]) -> Result<Format, Error> {
+    let path = output.as_path();
+    let extension = path.and_then(Path::extension).unwrap_or_default();
+    let extension = extension.to_string_lossy().to_lowercase();
+    match (path.and_then(Format::of_path), inputs) {
+        (Some(Format::Document), [input])
+            if input.is_document && extension != "xml" && input.is_tmx != (extension == "tmx") =>
+        {
+            let own = if input.is_tmx { "tmx" } else { "xlf" };
+            Err(Error::Usage(format!(
+                "a document keeps its format; name the output .{own} and not .{extension}"
+            )))
+        }
+        (Some(format), _) => Ok(format),
+        _ if UNWRITABLE.contains(&&*extension) => Err(Error::Usage(format!(
+            "a .{extension} file cannot be written; use .tsv, .csv, .jsonl, .xlsx or .html, or give --format"
+        ))),
+        _ if output.is_terminal() => Ok(Format::Table),
+        (None, [input]) if input.is_document => Ok(Format::Document),
+        _ => Ok(Format::Tsv),
+    }
+}
+
+/// The output has the input's name and, unless another is `asked` for, its format.
+fn into_folder<'a>(input: Surveyed<'a>, folder: &Path, asked: Option<Format>) -> Planned<'a> {
+    let mut path = folder.join(&input.source.file.relative);
+    if (path.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
+        path.set_extension("");
+    }
+    let own = if input.is_document {
+        Some(Format::Document)
+    } else {
+        Format::of_path(&path)
+    };
+    let format = asked.or(own).unwrap_or(Format::Tsv);
+    if Some(format) != own {
+        path.add_extension(format.names()[0]);
+    }
+    Planned {
+        path: Some(path),
+        format,
+        inputs: vec![input],
+    }
+}
+
+impl Planned<'_> {
+    pub(super) fn name(&self) -> String {
+        let name = self.path.as_ref().map(|path| path.display().to_string());
+        name.unwrap_or_else(|| "standard output".into())
+    }
+
+    fn check(&mut self, output: &Output) -> Result<(), Error> {
+        match self.format {
+            Format::Xlsx if output.is_terminal() => Err(Error::usage(
+                "a workbook cannot be shown on a terminal; add -o FILE.xlsx",
+            )),
+            Format::Xlsx => {
+                let mut inputs = self.inputs.iter_mut();
+                let unfit = inputs.find_map(|input| input.unfit_for_sheet.take());
+                unfit.map_or(Ok(()), |problem| Err(Error::in_file(&self.name(), problem)))
+            }
+            Format::Document if !self.inputs.iter().all(|input| input.is_document) => {
+                Err(Error::usage(
+                    "only XLIFF or TMX input comes back as a document; write .tsv, .csv, .jsonl, .xlsx or .html",
+                ))
+            }
+            Format::Document if self.inputs.len() != 1 => Err(Error::usage(
+                "several documents cannot be written into one; give a folder, as in -o scored/",
+            )),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! The options that several commands share.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use mtqe_formats::{BlankPostEdit, Scale};
+use mtqe_triage::{Check, Error, Files, Inputs, LanguagePair, Model, Tokenization, Triage};
+
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub(crate) struct TriageArguments {
+    /// A file from `mtqe train` [default: the built-in English-German model]
+    #[arg(short, long, value_name = "MODEL")]
+    model: Option<PathBuf>,
+    /// The languages, whatever the files declare: en-de, or with regions en-US:de-CH [default: each
+    /// file's own, or the model's]
+    #[arg(long)]
+    pair: Option<LanguagePair>,
+    /// Terms that are required or forbidden, in CSV, TSV, xlsx or TBX. It can be repeated
+    #[arg(long, value_name = "FILE")]
+    glossary: Vec<PathBuf>,
+    /// A check to turn off. It can be repeated, or list several with commas
+    #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = check_parser())]
+    skip_check: Vec<Check>,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub(crate) struct InputArguments {
+    /// TSV, CSV, JSON Lines, xlsx, XLIFF or TMX files, gzipped or not; folders of them; or `-` for
+    /// standard input
+    #[arg(value_name = "INPUT", help_heading = None)]
+    #[arg(required_unless_present = "mt", conflicts_with_all = ["src", "mt"])]
+    paths: Vec<PathBuf>,
+    /// In place of INPUT: the sources, one on each line
+    #[arg(long, value_name = "FILE", requires = "mt")]
+    src: Option<PathBuf>,
+    /// The machine translations, line by line with --src
+    #[arg(long, value_name = "FILE")]
+    mt: Option<PathBuf>,
+    /// The source column, by name or by number from 1 [default: found by its name]
+    #[arg(long, value_name = "COLUMN")]
+    src_column: Option<String>,
+    /// The machine translation column
+    #[arg(long, value_name = "COLUMN")]
+    mt_column: Option<String>,
+    /// The column that names each segment
+    #[arg(long, value_name = "COLUMN")]
+    id_column: Option<String>,
+    /// With columns given by number: the first row is a header, though no name in it is usual
+    #[arg(long)]
+    header: bool,
+    /// The sheet of a workbook [default: the one that has the columns]
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    #[command(flatten)]
+    pub(crate) text: TextArguments,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct LabelledArguments {
+    #[command(flatten)]
+    pub(crate) common: InputArguments,
+    /// The post-edits, line by line with --src and --mt. Without --src, --mt and --pe are CAT
+    /// files, or folders of them, from before and after editing, and are paired by segment id
+    #[arg(long, value_name = "FILE", requires = "mt", conflicts_with = "paths")]
+    pe: Option<PathBuf>,
+    /// HTER labels, line by line with --src and --mt
+    #[arg(long, value_name = "FILE", requires = "src", conflicts_with = "paths")]
+    hter: Option<PathBuf>,
+    /// The post-edit column
+    #[arg(long, value_name = "COLUMN")]
+    pe_column: Option<String>,
+    /// What an empty post-edit means: the editor `accepted` the MT, or nobody has seen the row, so
+    /// `skip` it
+    #[arg(long, value_name = "MEANING", value_parser = ["accepted", "skip"])]
+    blank_pe: Option<String>,
+    /// The column of HTER labels
+    #[arg(long, value_name = "COLUMN")]
+    hter_column: Option<String>,
+    /// The label that stands for a full rewrite [default: told from the labels of each file]
+    #[arg(long, value_name = "TOP", value_parser = ["1", "100"])]
+    hter_scale: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct TextArguments {
+    /// The text's encoding, such as windows-1252 [default: detected]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) encoding: Option<String>,
+    /// The text is tokenised already: split it at white space only
+    #[arg(long)]
+    tokenized: bool,
+}
+
+impl TriageArguments {
+    pub(crate) fn model(&self) -> Result<Model> {
+        Ok(Model::choose(self.model.as_deref())?)
+    }
+
+    pub(crate) fn triage<'a>(
+        &self,
+        model: &'a Model,
+        text: &TextArguments,
+        console: &'a Console,
+    ) -> Result<Triage<'a>> {
+        let triage = Triage::new(model)
+            .pair(self.pair)
+            .skip(self.skip_check.iter().copied())
+            .tokenization(text.tokenization())
+            .progress(console);
+        Ok(self.glossary.iter().try_fold(triage, Triage::glossary)?)
+    }
+}
+
+impl InputArguments {
+    pub(crate) fn inputs(&self) -> Result<Inputs> {
+        self.with_truth(None, None)
+    }
+
+    fn with_truth(&self, post_edits: Option<PathBuf>, labels: Option<PathBuf>) -> Result<Inputs> {
+        let mut inputs = Inputs::from(match (self.src.clone(), self.mt.clone(), post_edits) {
+            (_, None, _) => Files::Paths(self.paths.clone()),
+            (Some(source), Some(mt), post_edits) => Files::Lines {
+                source,
+                mt,
+                post_edits,
+                labels,
+            },
+            (None, Some(before), Some(after)) => Files::Edited { before, after },
+            (None, Some(_), None) => {
+                return Err(Error::Usage("--mt needs --src, the file of sources".into()).into());
+            }
+        });
+        inputs.encoding.clone_from(&self.text.encoding);
+        let options = &mut inputs.options;
+        options.columns.source.clone_from(&self.src_column);
+        options.columns.mt.clone_from(&self.mt_column);
+        options.columns.id.clone_from(&self.id_column);
+        options.header = self.header;
+        options.sheet.clone_from(&self.sheet);
+        Ok(inputs)
+    }
+}
+
+impl LabelledArguments {
+    pub(crate) fn inputs(&self) -> Result<Inputs> {
+        let mut inputs = self.common.with_truth(self.pe.clone(), self.hter.clone())?;
+        let options = &mut inputs.options;
+        options.columns.post_edit.clone_from(&self.pe_column);
+        options.columns.label.clone_from(&self.hter_column);
+        options.blank_post_edit = self.blank_pe.as_deref().map(|meaning| match meaning {
+            "accepted" => BlankPostEdit::Accepted,
+            _ => BlankPostEdit::Skip,
+        });
+        options.scale = self.hter_scale.as_deref().map(|top| match top {
+            "1" => Scale::One,
+            _ => Scale::Hundred,
+        });
+        Ok(inputs)
+    }
+}
+
+impl TextArguments {
+    pub(crate) fn tokenization(&self) -> Tokenization {
+        if self.tokenized {
+            Tokenization::Given
+        } else {
+            Tokenization::Raw
+        }
+    }
+}
+
+/// Parses a value on HTER's scale.
+pub(crate) fn parse_hter(text: &str) -> Result<f64, &'static str> {
+    let number = mtqe_formats::parse_number(text).filter(|number| (0.0..=100.0).contains(number));
+    number.ok_or("give an HTER from 0 to 100")
+}
+
+fn check_parser() -> impl TypedValueParser<Value = Check> {
+    PossibleValuesParser::new(Check::ALL.iter().map(|check| check.name()))
+        .try_map(|name| name.to_lowercase().parse::<Check>())
+}

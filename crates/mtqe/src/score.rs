@@ -1,0 +1,137 @@
+//! `mtqe score`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use mtqe_triage::{Format, Model, Output, Severity, Summary};
+
+use crate::arguments::{InputArguments, TriageArguments, parse_hter};
+use crate::console::{Console, output_file};
+
+const EXAMPLES: &str = "\
+Examples:
+  mtqe score job.tsv                                a table on the terminal
+  mtqe score job.xlf -o job.html                    a review page
+  mtqe score job.sdlxliff -o scored.sdlxliff        the same document, with notes
+  mtqe score job.xlf -t 15 --glossary terms.tbx     a verdict for each segment
+  mtqe score jobs/ -m my.mtqe -t 15 -o scored/      one output for each file
+  mtqe score --src a.en --mt a.de --format jsonl    with a score for each word";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    triage: TriageArguments,
+    /// Add a verdict: `ship` for an HTER of at most N with no error from a check, else `edit`
+    #[arg(short, long, value_name = "N", value_parser = parse_hter)]
+    threshold: Option<f64>,
+    /// The file to write, or a folder (ending in /) to receive one file for each input
+    /// [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The output's format [default: by the extension of -o; a table on a terminal; else the
+    /// document for XLIFF and TMX, and TSV for the rest]
+    #[arg(short, long, ignore_case = true, value_parser = format_parser())]
+    format: Option<Format>,
+    /// Write TSV and CSV for a program and not for Excel: no apostrophe before text such as
+    /// =SUM(A1), and no byte-order mark in a file
+    #[arg(long)]
+    verbatim: bool,
+    #[command(flatten)]
+    input: InputArguments,
+}
+
+pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
+    let inputs = arguments.input.inputs()?;
+    let model = arguments.triage.model()?;
+    let triage = (arguments.triage).triage(&model, &arguments.input.text, console)?;
+    let threshold = arguments.threshold;
+    if let Some(threshold) = threshold.filter(|&threshold| 0.0 < threshold && threshold < 1.0) {
+        console.say(format_args!(
+            "HTER runs from 0 to 100, so a threshold of {threshold} ships almost nothing."
+        ));
+    }
+    let mut stdout = console.stdout();
+    let output = match output_file(arguments.output.as_deref()) {
+        Some(path) => Output::path(path),
+        None if io::stdout().is_terminal() => {
+            let colour = std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
+            Output::terminal(&mut stdout, colour)
+        }
+        None => Output::stream(&mut stdout),
+    };
+    let output = output.format(arguments.format).verbatim(arguments.verbatim);
+    let summary = triage.threshold(threshold).run(&inputs, output)?;
+    summarise(&summary, &model, threshold, console);
+    if !summary.left_out.is_empty() {
+        let files: Vec<_> = summary.left_out.iter().map(ToString::to_string).collect();
+        bail!(
+            "left out {} of another language pair:\n{}",
+            count(files.len(), "file"),
+            files.join("\n")
+        );
+    }
+    Ok(())
+}
+
+fn summarise(summary: &Summary, model: &Model, threshold: Option<f64>, console: &Console) {
+    let mean = summary.mean_hter();
+    let mean = mean.map(|mean| format!(" Mean HTER {mean:.1}."));
+    console.say(format_args!(
+        "Scored {} with {model}.{}",
+        count(summary.scored, "segment"),
+        mean.unwrap_or_default()
+    ));
+    if summary.skipped.total() > 0 {
+        console.say(format_args!("Skipped {}.", summary.skipped));
+    }
+    let by_check = |wanted: Severity| {
+        let counts = summary
+            .findings
+            .iter()
+            .filter(|((severity, _), _)| *severity == wanted);
+        let counts = counts.map(|((_, check), count)| format!("{count} {check}"));
+        Some(counts.collect::<Vec<_>>().join(", ")).filter(|list| !list.is_empty())
+    };
+    if let Some(errors) = by_check(Severity::Error) {
+        let held = count(summary.held, "segment");
+        console.say(format_args!("Errors, which hold {held}: {errors}."));
+    }
+    if let Some(warnings) = by_check(Severity::Warning) {
+        console.say(format_args!("Warnings: {warnings}."));
+    }
+    if let Some(threshold) = threshold {
+        let approved = match summary.approved {
+            0 => String::new(),
+            approved => format!(", {approved} over it but approved by a person"),
+        };
+        console.say(format_args!(
+            "At threshold {threshold}: {} to ship, {} to edit{approved}.",
+            summary.to_ship, summary.to_edit
+        ));
+    }
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    let value = |format: Format| {
+        let help = match format {
+            Format::Table => "For reading on a terminal",
+            Format::Tsv => "Tab-separated",
+            Format::Csv => "Comma-separated",
+            Format::Jsonl => "JSON Lines, with word scores",
+            Format::Xlsx => "An Excel workbook",
+            Format::Html => "A self-contained review page",
+            Format::Document => "The XLIFF or TMX input itself, with a note for each score",
+        };
+        let names = format.names();
+        PossibleValue::new(names[0]).aliases(&names[1..]).help(help)
+    };
+    PossibleValuesParser::new(Format::ALL.map(value))
+        .try_map(|name| Format::named(&name).ok_or("no such format"))
+}
