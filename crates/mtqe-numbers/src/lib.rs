@@ -52,7 +52,7 @@ impl Numbers {
         let mut texts = [source, Text::new(Tokens::new(segment.mt, &self.target))];
         let pairs = pairing::pair(&mut texts);
         let mut mismatches = paired::judge(&texts, &pairs.single);
-        mismatches.extend(unpaired::judge(&mut texts));
+        mismatches.extend(unpaired::judge(&mut texts, &pairs.single));
         // The fields of a date share one place, which is reported once.
         let start =
             |place: &Option<Range<usize>>| place.as_ref().map_or(usize::MAX, |range| range.start);

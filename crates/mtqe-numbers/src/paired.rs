@@ -32,23 +32,18 @@ pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> 
     let is_bare_copy = is_bare_copy(texts);
 
     let fault = |both @ [source, mt]: Both<&Quantity>| -> Option<(MismatchKind, Severity)> {
-        if both.iter().any(|quantity| quantity.form == Form::Hint)
-            && !both.iter().all(|quantity| quantity.has_sure_unit)
-        {
-            return None;
+        if source.form == Form::Hint || mt.form == Form::Hint {
+            // An article is no rendering of "1 mg".
+            let is_measure = source.form == Form::Digits
+                && source.has_sure_unit
+                && !source.units.meets(Units::TIME | Units::PERCENT);
+            let is_lost = is_measure
+                && source.units.meets(texts[1].tokens.locale.known_units)
+                && !all_units[1].meets(source.units);
+            return is_lost.then_some((MismatchKind::UnitLost, Error));
         }
         if source.sign != mt.sign && source.sign != Sign::Unsure && mt.sign != Sign::Unsure {
-            let is_spoken = [0, 1]
-                .iter()
-                .any(|&side| both[side].sign == Sign::None && !texts[side].tokens.locale.has_words);
-            return Some((
-                MismatchKind::Sign,
-                if is_spoken && source.sign == Sign::None {
-                    Warning
-                } else {
-                    Error
-                },
-            ));
+            return Some((MismatchKind::Sign, Error));
         }
         if is_other_half_day(both, |side| may_say_pm[side]) {
             return Some((MismatchKind::Changed, Error));

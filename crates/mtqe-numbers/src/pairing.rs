@@ -168,15 +168,10 @@ fn pair_equal(
         }
         let mut found = keys(quantity, is_exact)
             .filter_map(|key| Some((key.0, queues.first_unpaired(key, &mt.is_paired)?)));
-        // 1.500 is not 1.500 for having the same digits, unless one of them is known as a version.
         let is_meant = |&(reading, other): &(Reading, usize)| {
-            !matches!(reading, Reading::Sequence(_))
-                || [quantity, &mt.quantities[other]]
-                    .iter()
-                    .any(|one| one.reading() == reading || one.form == Form::Code)
+            quantity.may_share(reading, &mt.quantities[other])
         };
         if let Some((_, other)) = found.find(is_meant) {
-            drop(found);
             (source.is_paired[index], mt.is_paired[other]) = (true, true);
             pairs.single.push([index, other]);
         }

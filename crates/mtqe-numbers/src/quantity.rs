@@ -146,6 +146,16 @@ impl Quantity {
         self.form <= Form::Code
     }
 
+    /// Whether a reading that both have makes them the same. Two unlikely readings do not: the 1880s and the
+    /// 1980s are both "the 80s", and 1.500 has the same digits whatever its dot means.
+    pub(crate) fn may_share(&self, reading: Reading, other: &Self) -> bool {
+        let is_likely =
+            |one: &Self| one.reading() == reading || one.form != Form::Digits || one.is_time;
+        !matches!(reading, Reading::Number(_) | Reading::Sequence(_))
+            || is_likely(self)
+            || is_likely(other)
+    }
+
     pub(crate) fn may_be(&mut self, reading: impl Into<Reading>) {
         let reading = reading.into();
         if !self.readings.contains(&reading) {

@@ -6,7 +6,10 @@ use Dimension::*;
 
 /// The units that a word or sign may stand for: "pound" is a mass or a currency, and `$` any dollar or peso.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Units(u128);
+pub(crate) struct Units([u64; WORDS]);
+
+/// The words of a set, which has a bit for each unit of the table.
+const WORDS: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Dimension {
@@ -28,7 +31,12 @@ enum Dimension {
     Force,
     Torque,
     Amount,
-    Activity,
+    Resistance,
+    Capacitance,
+    Dose,
+    Radioactivity,
+    /// Units that convert to no other.
+    Other,
     Money,
 }
 
@@ -38,22 +46,26 @@ const TABLE: &[(Dimension, &[(&str, f64)])] = &[
     (Share, &[("percent", 1.0), ("permille", 0.1), ("ppm", 1e-4)]),
     (Mass, &[("g", 1.0), ("ng", 1e-9), ("ug", 1e-6), ("mg", 1e-3), ("kg", 1e3), ("t", 1e6), ("oz", 28.35), ("lb", 453.6)]),
     (Length, &[("m", 1.0), ("nm", 1e-9), ("um", 1e-6), ("mm", 1e-3), ("cm", 1e-2), ("km", 1e3), ("inch", 0.0254), ("ft", 0.3048), ("yd", 0.9144), ("mile", 1609.3)]),
-    (Area, &[("m2", 1.0), ("cm2", 1e-4), ("km2", 1e6), ("ha", 1e4), ("acre", 4046.9), ("ft2", 0.0929), ("mile2", 2.59e6)]),
+    (Area, &[("m2", 1.0), ("mm2", 1e-6), ("cm2", 1e-4), ("km2", 1e6), ("ha", 1e4), ("acre", 4046.9), ("ft2", 0.0929), ("mile2", 2.59e6)]),
     (Volume, &[("l", 1.0), ("ul", 1e-6), ("ml", 1e-3), ("cl", 1e-2), ("dl", 0.1), ("m3", 1e3), ("gal", 3.785), ("floz", 0.02957), ("tsp", 0.005), ("tbsp", 0.015)]),
-    (Time, &[("s", 1.0), ("ms", 1e-3), ("min", 60.0), ("h", 3600.0), ("day", 86_400.0), ("week", 604_800.0), ("month", 2_629_800.0), ("year", 31_557_600.0)]),
+    (Time, &[("s", 1.0), ("ns", 1e-9), ("us", 1e-6), ("ms", 1e-3), ("min", 60.0), ("h", 3600.0), ("day", 86_400.0), ("week", 604_800.0), ("month", 2_629_800.0), ("year", 31_557_600.0)]),
     (Temperature, &[("celsius", 1.0), ("fahrenheit", 5.0 / 9.0)]),
-    (Data, &[("byte", 1.0), ("kB", 1e3), ("MB", 1e6), ("GB", 1e9), ("TB", 1e12), ("bit", 0.125), ("kbit", 125.0), ("Mbit", 1.25e5), ("Gbit", 1.25e8)]),
+    (Data, &[("byte", 1.0), ("kB", 1e3), ("MB", 1e6), ("GB", 1e9), ("TB", 1e12), ("PB", 1e15), ("bit", 0.125), ("kbit", 125.0), ("Mbit", 1.25e5), ("Gbit", 1.25e8)]),
     (Power, &[("W", 1.0), ("mW", 1e-3), ("kW", 1e3), ("MW", 1e6), ("GW", 1e9), ("hp", 740.0)]),
-    (Energy, &[("kJ", 1.0), ("kcal", 4.184), ("Wh", 3.6), ("kWh", 3.6e3), ("MWh", 3.6e6)]),
+    (Energy, &[("kJ", 1.0), ("J", 1e-3), ("MJ", 1e3), ("GWh", 3.6e9), ("kcal", 4.184), ("Wh", 3.6), ("kWh", 3.6e3), ("MWh", 3.6e6)]),
     (Voltage, &[("V", 1.0), ("mV", 1e-3), ("kV", 1e3)]),
-    (Current, &[("A", 1.0), ("mA", 1e-3)]),
+    (Current, &[("A", 1.0), ("uA", 1e-6), ("mA", 1e-3), ("kA", 1e3)]),
     (Charge, &[("Ah", 1.0), ("mAh", 1e-3)]),
     (Frequency, &[("Hz", 1.0), ("kHz", 1e3), ("MHz", 1e6), ("GHz", 1e9)]),
-    (Pressure, &[("Pa", 1.0), ("hPa", 100.0), ("kPa", 1e3), ("MPa", 1e6), ("bar", 1e5), ("psi", 6894.8), ("mmHg", 133.3)]),
+    (Pressure, &[("Pa", 1.0), ("hPa", 100.0), ("kPa", 1e3), ("MPa", 1e6), ("bar", 1e5), ("atm", 101_325.0), ("psi", 6894.8), ("mmHg", 133.3)]),
     (Force, &[("N", 1.0), ("kN", 1e3)]),
-    (Torque, &[("Nm", 1.0), ("Ncm", 0.01), ("kNm", 1e3), ("lbft", 1.356)]),
-    (Amount, &[("mol", 1.0), ("mmol", 1e-3), ("umol", 1e-6)]),
-    (Activity, &[("IU", 1.0)]),
+    (Torque, &[("Nm", 1.0), ("Ncm", 0.01), ("kNm", 1e3), ("lbft", 1.356), ("lbin", 0.113)]),
+    (Amount, &[("mol", 1.0), ("mmol", 1e-3), ("umol", 1e-6), ("nmol", 1e-9)]),
+    (Resistance, &[("ohm", 1.0), ("mohm", 1e-3), ("kohm", 1e3), ("Mohm", 1e6)]),
+    (Capacitance, &[("pF", 1.0), ("nF", 1e3), ("uF", 1e6), ("mF", 1e9)]),
+    (Dose, &[("Sv", 1.0), ("mSv", 1e-3), ("uSv", 1e-6), ("Gy", 1.0), ("mGy", 1e-3)]),
+    (Radioactivity, &[("Bq", 1.0), ("kBq", 1e3), ("MBq", 1e6)]),
+    (Other, &[("IU", 0.0), ("mEq", 0.0), ("px", 0.0), ("pt", 0.0), ("dpi", 0.0), ("rpm", 0.0), ("dB", 0.0), ("lm", 0.0), ("lx", 0.0), ("times", 0.0)]),
     (Money, &[
         ("USD", 0.0), ("CAD", 0.0), ("AUD", 0.0), ("dollar", 0.0), ("peso", 0.0), ("EUR", 0.0), ("GBP", 0.0), ("JPY", 0.0),
         ("CNY", 0.0), ("KRW", 0.0), ("INR", 0.0), ("RUB", 0.0), ("UAH", 0.0), ("CHF", 0.0), ("SEK", 0.0), ("NOK", 0.0),
@@ -82,7 +94,7 @@ const OVEN_TOLERANCE: f64 = 0.03;
 const SECONDS_IN_DAY: f64 = 86_400.0;
 
 impl Units {
-    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const NONE: Self = Self([0; WORDS]);
     pub(crate) const PERCENT: Self = Self::of(Share);
     pub(crate) const MONEY: Self = Self::of(Money);
     pub(crate) const TIME: Self = Self::of(Time);
@@ -119,7 +131,7 @@ impl Units {
         let is_right = |(dimension, size): (Dimension, f64),
                         (other_dimension, other_size): (Dimension, f64)| {
             let factor = size / other_size;
-            if dimension != other_dimension || dimension == Money || size == other_size {
+            if dimension != other_dimension || size == 0.0 || size == other_size {
                 return false;
             }
             if dimension == Temperature {
@@ -161,7 +173,7 @@ impl Units {
     fn sizes(self) -> impl Iterator<Item = (Dimension, f64)> {
         let held = all()
             .enumerate()
-            .filter(move |(bit, _)| self.0 >> bit & 1 == 1);
+            .filter(move |(bit, _)| self.meets(Self::NONE.with(*bit)));
         held.map(|(_, (dimension, _, size))| (dimension, size))
     }
 
@@ -171,7 +183,7 @@ impl Units {
             let mut units = TABLE[row].1;
             while let [(unit, _), rest @ ..] = units {
                 if is_same(unit.as_bytes(), name.as_bytes()) {
-                    return Some(Self(1 << bit));
+                    return Some(Self::NONE.with(bit));
                 }
                 (units, bit) = (rest, bit + 1);
             }
@@ -186,8 +198,16 @@ impl Units {
             first += TABLE[row].1.len();
             row += 1;
         }
-        assert!(first + TABLE[row].1.len() <= u128::BITS as usize);
-        Self(((1 << TABLE[row].1.len()) - 1) << first)
+        let (mut units, mut bit) = (Self::NONE, first);
+        while bit < first + TABLE[row].1.len() {
+            (units, bit) = (units.with(bit), bit + 1);
+        }
+        units
+    }
+
+    const fn with(mut self, bit: usize) -> Self {
+        self.0[bit / 64] |= 1 << (bit % 64);
+        self
     }
 }
 
@@ -210,7 +230,7 @@ impl BitOr for Units {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }
 }
 
@@ -218,6 +238,6 @@ impl BitAnd for Units {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use foldhash::HashMap;
-use mtqe_core::Severity::{self, Error, Warning};
+use mtqe_core::Severity::{Error, Warning};
 
 use crate::chars::is_letter;
 use crate::comparison::{Mismatch, MismatchKind};
@@ -14,15 +14,26 @@ use crate::units::Units;
 /// How many measures on either side of its own place a measure is compared with, in search of its conversion.
 const CONVERSION_REACH: usize = 16;
 
-pub(crate) fn judge(texts: &mut Both<Text>) -> Vec<Mismatch> {
+pub(crate) fn judge(texts: &mut Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> {
     let mut mismatches = Vec::new();
     if texts.iter().any(Text::is_open) {
         settle_conversions(texts, 0, &mut mismatches);
         settle_conversions(texts, 1, &mut mismatches);
         settle_copies(texts, &mut mismatches);
         settle_unknown_scales(texts);
-        let left = [0, 1].map(|side| without_repeats(&texts[side], &texts[1 - side]));
-        report(texts, left, &mut mismatches);
+        let [(source, mut source_excused), (mt, mut mt_excused)] =
+            [0, 1].map(|side| split_off_repeats(&texts[side], &texts[1 - side]));
+        for &[source, mt] in pairs {
+            let (source, mt) = (&texts[0].quantities[source], &texts[1].quantities[mt]);
+            source_excused.extend((mt.form == Form::Hint).then_some(source));
+            mt_excused.extend((source.form == Form::Hint).then_some(mt));
+        }
+        report(
+            texts,
+            [source, mt],
+            [source_excused, mt_excused],
+            &mut mismatches,
+        );
     }
     mismatches
 }
@@ -40,14 +51,27 @@ fn settle_conversions(texts: &mut Both<Text>, side: usize, mismatches: &mut Vec<
         if texts[side].is_paired[index] || quantity.form == Form::Hint {
             continue;
         }
-        let near = other
+        let mut near = other
             .iter()
             .skip(place.saturating_sub(CONVERSION_REACH))
             .take(2 * CONVERSION_REACH);
-        let right = near.filter(|&&at| converts(quantity, &texts[1 - side].quantities[at]));
+        let right = near
+            .clone()
+            .filter(|&&at| converts(quantity, &texts[1 - side].quantities[at]));
         let Some(&at) = right.min_by_key(|&&at| texts[1 - side].is_paired[at]) else {
             continue;
         };
+        // In "300 km (180 miles)" as "300 km (190 miles)", the miles were changed and not left out.
+        let is_rival = |&rival: &usize| {
+            !texts[1 - side].is_paired[rival]
+                && texts[1 - side].quantities[rival].form == Form::Digits
+                && texts[1 - side].quantities[rival]
+                    .units
+                    .meets(quantity.units)
+        };
+        if texts[1 - side].is_paired[at] && near.any(is_rival) {
+            continue;
+        }
         // A length of time in another unit is only another wording.
         if !quantity.units.meets(Units::TIME) && !texts[1 - side].is_paired[at] {
             let mut place = [quantity, &texts[1 - side].quantities[at]]
@@ -160,120 +184,131 @@ fn settle_unknown_scales(texts: &mut Both<Text>) {
     }
 }
 
-/// The unpaired quantities, less those that only say again what the other side says once.
-fn without_repeats<'a>(own: &'a Text, other: &Text) -> Vec<&'a Quantity> {
-    let mut said = HashMap::<Reading, Units>::default();
-    for (quantity, is_paired) in other.quantities.iter().zip(&other.is_paired) {
-        for reading in quantity.readings.iter().filter(|_| *is_paired) {
-            let units = said.entry(*reading).or_default();
+/// The unpaired quantities, and apart from them those that only say again what the other side says once.
+fn split_off_repeats<'a>(own: &'a Text, other: &Text) -> (Vec<&'a Quantity>, Vec<&'a Quantity>) {
+    let mut said = HashMap::<Reading, (&Quantity, Units)>::default();
+    for (quantity, _) in other
+        .quantities
+        .iter()
+        .zip(&other.is_paired)
+        .filter(|(_, is_paired)| **is_paired)
+    {
+        for reading in &quantity.readings {
+            let (_, units) = said.entry(*reading).or_insert((quantity, Units::NONE));
             *units = *units | quantity.units;
         }
     }
     let is_repeat = |quantity: &Quantity| {
-        let has_unit =
-            |units: &Units| !quantity.has_sure_unit || quantity.units.meets(*units | Units::YEARS);
-        let mut values = quantity.readings.iter().filter(|reading| {
-            !matches!(reading, Reading::Sequence(_)) || **reading == quantity.reading()
-        });
-        values.any(|reading| said.get(reading).is_some_and(has_unit))
+        quantity.readings.iter().any(|reading| {
+            said.get(reading).is_some_and(|(other, units)| {
+                quantity.may_share(*reading, other)
+                    && (!quantity.has_sure_unit || quantity.units.meets(*units | Units::YEARS))
+            })
+        })
     };
-    own.unpaired()
-        .map(|(_, quantity)| quantity)
-        .filter(|quantity| quantity.form != Form::Hint && !is_repeat(quantity))
-        .collect()
+    let unpaired = own.unpaired().map(|(_, quantity)| quantity);
+    unpaired
+        .filter(|quantity| quantity.form != Form::Hint)
+        .partition(|quantity| !is_repeat(quantity))
 }
 
 /// What is left on both sides was changed, and what is left on one was lost or added.
-fn report(texts: &Both<Text>, mut left: Both<Vec<&Quantity>>, mismatches: &mut Vec<Mismatch>) {
-    let is_word = |quantity: &Quantity| {
+///
+/// A repeat, or a number that only a hint accounts for, is `excused`: it is reported only if it seems changed.
+fn report<'a>(
+    texts: &Both<Text>,
+    mut left: Both<Vec<&'a Quantity>>,
+    mut excused: Both<Vec<&'a Quantity>>,
+    mismatches: &mut Vec<Mismatch>,
+) {
+    type Test = fn(&Quantity) -> bool;
+    fn is_word(quantity: &Quantity) -> bool {
         matches!(quantity.form, Form::Word | Form::Inflected) && !quantity.is_month()
-    };
-    let is_measure = |quantity: &Quantity| is_word(quantity) && quantity.has_sure_unit;
+    }
+    let is_number: Test = |quantity| !quantity.is_month();
+    let is_figure: Test = |quantity| quantity.form == Form::Digits && !quantity.is_month();
+    let is_code: Test = |quantity| quantity.form == Form::Code;
+    let is_roman: Test = |quantity| quantity.form == Form::Roman;
+    let is_measure: Test = |quantity| is_word(quantity) && quantity.has_sure_unit;
     // The "an" of "an hour" contradicts only another measure.
-    let is_count = |quantity: &Quantity| {
+    let is_count: Test = |quantity| {
         is_word(quantity) && (quantity.form == Form::Word || quantity.integer() != Some(1))
     };
-    let is_figure = |quantity: &Quantity| quantity.form == Form::Digits && !quantity.is_month();
-    let is_code = |quantity: &Quantity| quantity.form == Form::Code;
-    let is_roman = |quantity: &Quantity| quantity.form == Form::Roman;
-    let likes: [Both<&dyn Fn(&Quantity) -> bool>; 8] = [
-        [&Quantity::is_month, &Quantity::is_month],
-        [&is_figure, &is_figure],
-        [&is_code, &is_code],
-        [&is_roman, &is_roman],
-        [&is_figure, &|quantity| !quantity.is_month()],
-        [&|quantity| !quantity.is_month(), &is_figure],
-        [&is_measure, &is_measure],
-        [&is_count, &is_count],
-    ];
-    for like in likes {
-        let count = [0, 1].map(|side| {
-            left[side]
+
+    let mut change =
+        |sources: &mut Vec<&Quantity>, mts: &mut Vec<&Quantity>, [in_source, in_mt]: Both<Test>| {
+            let count = sources
                 .iter()
-                .filter(|quantity| like[side](quantity))
-                .count()
-        });
-        let [sources, mts] = [0, 1].map(|side| {
-            left[side]
-                .extract_if(.., |quantity| like[side](quantity))
-                .take(count[1 - side])
-                .collect::<Vec<_>>()
-        });
-        for (source, mt) in sources.into_iter().zip(mts) {
-            mismatches.push(Mismatch::new(
-                MismatchKind::Changed,
-                Error,
-                [source, mt].map(|quantity| Some(quantity.wide.clone())),
-            ));
-        }
+                .filter(|quantity| in_source(quantity))
+                .count();
+            let changed: Vec<_> = mts
+                .extract_if(.., |quantity| in_mt(quantity))
+                .take(count)
+                .collect();
+            for (mt, source) in changed
+                .into_iter()
+                .zip(sources.extract_if(.., |quantity| in_source(quantity)))
+            {
+                let place = [source, mt].map(|quantity| Some(quantity.wide.clone()));
+                mismatches.push(Mismatch::new(MismatchKind::Changed, Error, place));
+            }
+        };
+    let ([source, mt], [source_excused, mt_excused]) = (&mut left, &mut excused);
+    for test in [
+        Quantity::is_month,
+        is_figure,
+        is_code,
+        is_roman,
+        is_measure,
+        is_count,
+    ] {
+        change(source, mt, [test; 2]);
     }
+    change(source, mt, [is_figure, is_number]);
+    change(source, mt, [is_number, is_figure]);
+    for test in [is_figure, is_count] {
+        change(source, mt_excused, [test, is_figure]);
+        change(source_excused, mt, [is_figure, test]);
+    }
+    change(source_excused, mt_excused, [is_figure; 2]);
+
     for (side, kind) in [MismatchKind::Lost, MismatchKind::Added]
         .into_iter()
         .enumerate()
     {
-        for quantity in &left[side] {
-            if let Some(severity) = severity_alone(quantity, side, texts) {
-                let place = [0, 1].map(|at| (at == side).then(|| quantity.wide.clone()));
-                mismatches.push(Mismatch::new(kind, severity, place));
-            }
+        for quantity in left[side]
+            .iter()
+            .filter(|quantity| is_required(quantity, side, texts))
+        {
+            let place = [0, 1].map(|at| (at == side).then(|| quantity.wide.clone()));
+            mismatches.push(Mismatch::new(kind, Error, place));
         }
     }
 }
 
-/// How much it matters that only one side has a quantity.
-fn severity_alone(quantity: &Quantity, side: usize, texts: &Both<Text>) -> Option<Severity> {
+/// Whether it is an error that only this side has a quantity.
+fn is_required(quantity: &Quantity, side: usize, texts: &Both<Text>) -> bool {
     let (own, other) = (texts[side].tokens.locale, texts[1 - side].tokens.locale);
     if quantity.is_month() {
-        return (quantity.form == Form::Digits && other.has_months && other.has_words)
-            .then_some(Error);
+        return quantity.form == Form::Digits && other.has_months && other.has_words;
     }
     // A number that people would spell out may be there, in words that we do not know.
     let may_be_spelled = quantity
         .value()
         .is_some_and(|value| value.to_f64() <= 100.0 || value.significand() < 10);
-    if !other.has_words && may_be_spelled {
-        return None;
+    if !other.has_words && (may_be_spelled || quantity.form != Form::Digits) {
+        return false;
     }
-    match quantity.form {
-        Form::Digits
-            if own.counts_in_digits
-                && quantity.integer() == Some(1)
-                && (!quantity.units.is_some() || quantity.units.meets(Units::TIME)) =>
-        {
-            None
+    match (quantity.form, quantity.integer()) {
+        (Form::Digits, Some(1)) if own.counts_in_digits => {
+            quantity.has_sure_unit && !quantity.units.meets(Units::TIME)
         }
-        Form::Digits => Some(Error),
-        Form::Word if other.has_dual && quantity.integer() == Some(2) => None,
-        // "One" is too often a pronoun, or needs no word.
-        Form::Word
-            if side == 0
-                && other.has_words
-                && quantity.integer().is_some_and(|value| value > 1) =>
-        {
-            // Where no spaces bound a word, a numeral may be a part of any.
-            let is_bounded = texts[side].slice(&quantity.range).starts_with(is_letter);
-            (is_bounded || quantity.has_sure_unit).then_some(Error)
+        (Form::Digits, _) => true,
+        (Form::Word, Some(2)) if other.has_dual => false,
+        // "One" is too often a pronoun, or needs no word. Where no spaces bound a word, a numeral may be a part of any.
+        (Form::Word, Some(2..)) if side == 0 => {
+            quantity.has_sure_unit || texts[side].slice(&quantity.range).starts_with(is_letter)
         }
-        _ => None,
+        _ => false,
     }
 }

@@ -130,10 +130,10 @@ pub(super) fn add_other_years(tokens: &Tokens, quantity: &mut Quantity, before: 
         quantity.has_sure_unit = false;
         match year {
             ..100 => add_centuries(quantity, year),
-            // The 1800s are the 19th century, and the 1980s "the 80s of the 20th century".
-            _ => [year % 100, year / 100 + 1]
-                .into_iter()
-                .for_each(|other| quantity.may_be(other)),
+            // The 1800s are the 19th century.
+            1000.. if year.is_multiple_of(100) => quantity.may_be(year / 100 + 1),
+            1000.. => quantity.may_be(year % 100),
+            _ => {}
         }
     }
     if matches!(tokens.digits(first), Some((2, _))) {
@@ -174,6 +174,22 @@ pub(super) fn add_other_years(tokens: &Tokens, quantity: &mut Quantity, before: 
 fn add_centuries(quantity: &mut Quantity, year: u64) {
     quantity.may_be(1900 + year);
     quantity.may_be(2000 + year);
+}
+
+/// Chinese names a decade with its century, 20世纪80年代, which others leave out.
+pub(super) fn join_centuries(tokens: &Tokens, all: &mut [Quantity]) {
+    for at in 2..all.len() {
+        let [century, word, decade] = &mut all[at - 2..=at] else {
+            continue;
+        };
+        if let (Some(ordinal @ 10..=22), Some(100), Some(year @ ..100)) =
+            (century.integer(), word.integer(), decade.integer())
+            && tokens.goes_on_with(decade.tokens.end, Meaning::Decade)
+        {
+            century.form = Form::Hint;
+            decade.readings = smallvec![year.into(), (100 * (ordinal - 1) + year).into()];
+        }
+    }
 }
 
 /// Finds the numbered months, as 3月, and makes one range of each month with its day and year.

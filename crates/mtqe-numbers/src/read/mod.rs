@@ -57,6 +57,7 @@ pub(crate) fn quantities(tokens: &Tokens) -> Vec<Quantity> {
     }
     surroundings::share_within_ranges(tokens, &mut all);
     surroundings::join_feet_and_inches(tokens, &mut all);
+    dates::join_centuries(tokens, &mut all);
     dates::join(tokens, &mut all);
     all
 }

@@ -13,7 +13,7 @@ use crate::value::Value;
 /// The most tokens in one number. It bounds the work on a long run of numerals.
 const MAX_TOKENS: usize = 24;
 /// A numeral with more letters than this after its stem is likely another word.
-pub(super) const MAX_ENDING: usize = 3;
+pub(super) const MAX_ENDING: usize = 4;
 
 /// The terms to be added up, as 200, 20 and 5.
 type Terms = SmallVec<[Value; 4]>;

@@ -9,6 +9,9 @@ use crate::tokens::Tokens;
 use crate::units::Units;
 use crate::value::Value;
 
+/// How many bytes may part the start of a number from a word such as "below zero".
+const MINUS_REACH: usize = 40;
+
 /// Reads a number's surroundings into it, and returns the first token that is left.
 pub(super) fn add(tokens: &Tokens, quantity: &mut Quantity, before: Option<&Quantity>) -> usize {
     let taken = before.map_or(0, |before| before.wide.end);
@@ -219,7 +222,11 @@ fn add_sign(tokens: &Tokens, quantity: &mut Quantity, taken: Option<usize>) {
     // "5 degrees below zero", "a fall of 5%".
     let mut around = first.saturating_sub(3)..quantity.tokens.end + 3;
     if quantity.sign == Sign::None
-        && around.any(|index| is_minus(index) && !tokens.is_digits(index + 1))
+        && around.any(|index| {
+            is_minus(index)
+                && tokens.range(index).start.abs_diff(start) <= MINUS_REACH
+                && !tokens.is_digits(index + 1)
+        })
     {
         quantity.sign = Sign::Unsure;
     }

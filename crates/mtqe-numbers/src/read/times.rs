@@ -12,6 +12,15 @@ const HALF_DAY_REACH: usize = 24;
 
 /// Reads an hour with its minutes.
 pub(super) fn read(tokens: &Tokens, first: usize) -> Option<Quantity> {
+    if let Some((4, time @ ..2400)) = tokens.digits(first)
+        && time % 100 < 60
+        && tokens.goes_on_with(first + 1, Meaning::Clock)
+    {
+        // 1530 GMT, or 1530 h of work.
+        let mut figure = figures::read(tokens, first);
+        figure.may_be(Reading::time((time / 100) as u8, (time % 100) as u8, 0));
+        return Some(figure);
+    }
     let (..=2, hour @ ..=24) = tokens.digits(first)? else {
         return None;
     };

@@ -5,6 +5,7 @@ mod alarms;
 pub mod data;
 mod garbled;
 mod gettext;
+mod numbers;
 mod planted;
 
 use anyhow::Result;
@@ -17,6 +18,7 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     alarms::run(checks, &news, &interface);
     planted::run(checks, &interface);
     garbled::run(checks, &interface);
+    numbers::run(checks, &news, &interface)?;
     gettext::run(checks, &interface)?;
     Ok(())
 }
