@@ -43,7 +43,7 @@ pub enum MismatchKind {
     Added,
     /// The translation has another value in its place.
     Changed,
-    /// A minus or ± was lost or added.
+    /// A minus or ± was lost or added, or a < turned round.
     Sign,
     /// It changed places with another value: 12 Nm and 24 hours became 24 Nm and 12 hours.
     Swapped,
@@ -55,7 +55,7 @@ pub enum MismatchKind {
     UnitChanged,
     /// The value is the same, and its unit or currency is gone.
     UnitLost,
-    /// The value is the same, and has gained a percent sign.
+    /// The value is the same, and has gained a unit or currency.
     UnitAdded,
     /// It is given in another unit, with a value to match: 5 miles as 8 km. Never an error.
     Converted,

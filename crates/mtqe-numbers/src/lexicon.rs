@@ -26,6 +26,8 @@ pub(crate) struct Entry {
     pub(crate) meaning: Meaning,
     /// The word has other meanings too.
     pub(crate) is_weak: bool,
+    /// The word is an ordinal, which idioms use too.
+    pub(crate) is_ordinal: bool,
     /// More letters may follow.
     is_stem: bool,
     /// The spelling, where its capitals matter.
@@ -54,6 +56,9 @@ pub(crate) enum Meaning {
     ClockBefore,
     MonthAfter,
     MonthBefore,
+    HalfTo,
+    HalfPast,
+    Discount,
     Decade,
     DecadeBefore,
     Ordinal,
@@ -102,7 +107,7 @@ impl Lexicon {
     /// Adds a word in the notation of the lists.
     pub(crate) fn add(&mut self, word: &str, meaning: Meaning) {
         let phrase = word
-            .trim_start_matches('~')
+            .trim_start_matches(['~', '^'])
             .trim_end_matches(['*', '!'])
             .replace('_', " ");
         let mut node = 0;
@@ -119,6 +124,7 @@ impl Lexicon {
         let entry = Entry {
             meaning,
             is_weak: word.starts_with('~'),
+            is_ordinal: word.starts_with('^'),
             is_stem: word.ends_with('*') || (is_long_numeral && !word.ends_with('!')),
             cased: phrase.contains(char::is_uppercase).then(|| phrase.into()),
         };
@@ -209,6 +215,9 @@ impl Meaning {
             "<clock" => Self::ClockBefore,
             "nth-month" => Self::MonthAfter,
             "<nth-month" => Self::MonthBefore,
+            "<half-to" => Self::HalfTo,
+            "<half-past" => Self::HalfPast,
+            "discount" => Self::Discount,
             "decade" => Self::Decade,
             "<decade" => Self::DecadeBefore,
             "ordinal" => Self::Ordinal,

@@ -164,11 +164,16 @@ fn add_months(lexicon: &mut Lexicon, locale: &LanguageIdentifier) -> Vec<String>
             _ => {}
         }
     }
-    for (month, name) in (1..).zip(month_names(locale, MonthNameLength::Abbreviated, "MMM")) {
-        lexicon.add(
-            &format!("~{}", name.to_lowercase().trim_end_matches('.')),
-            Meaning::Month(month),
-        );
+    for (length, pattern) in [
+        (MonthNameLength::Abbreviated, "MMM"),
+        (MonthNameLength::StandaloneAbbreviated, "LLL"),
+    ] {
+        for (month, name) in (1..).zip(month_names(locale, length, pattern)) {
+            lexicon.add(
+                &format!("~{}", name.to_lowercase().trim_end_matches('.')),
+                Meaning::Month(month),
+            );
+        }
     }
     full
 }

@@ -1,126 +1,231 @@
 //! Judges the quantities that have the same value on both sides: their signs, units and forms.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
 use mtqe_core::Severity::{self, Error, Warning};
 
+use crate::chars::digits;
 use crate::comparison::{Mismatch, MismatchKind};
 use crate::lexicon::Meaning;
 use crate::pairing::{Both, Text};
 use crate::quantity::{Form, HalfDay, Quantity, Reading, Sign};
 use crate::units::Units;
 
-pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> {
-    let quantities = |pair: &Both<usize>| [0, 1].map(|side| &texts[side].quantities[pair[side]]);
-    let all_units = LazyCell::new(|| texts.each_ref().map(|text| text.tokens.all_units()));
-    let units_by_value = LazyCell::new(|| texts.each_ref().map(units_by_value));
-    let moves = LazyCell::new(|| {
-        pairs
-            .iter()
-            .filter_map(|pair| moved(quantities(pair)))
-            .take(MAX_MOVES)
-            .collect::<Vec<_>>()
-    });
-    let day_moves = LazyCell::new(|| {
-        pairs
-            .iter()
-            .map(|pair| quantities(pair).map(|day| day.month))
-            .collect::<HashSet<_>>()
-    });
-    let may_say_pm = LazyCell::new(|| texts.each_ref().map(may_say_pm));
-    let is_bare_copy = is_bare_copy(texts);
+/// The most changes of unit among which a swap is looked for. Any further ones are reported as changes.
+const MAX_MOVES: usize = 32;
 
-    let fault = |both @ [source, mt]: Both<&Quantity>| -> Option<(MismatchKind, Severity)> {
+type Fault = (MismatchKind, Severity);
+
+pub(crate) fn judge(texts: &Both<Text>, pairs: &[Both<usize>]) -> Vec<Mismatch> {
+    let judge = Judge {
+        texts,
+        pairs,
+        is_bare_copy: is_bare_copy(texts),
+        overview: OnceCell::new(),
+    };
+    let mismatch = |both: Both<&Quantity>| {
+        let (kind, severity) = judge.fault(both)?;
+        Some(Mismatch::new(
+            kind,
+            severity,
+            both.map(|quantity| Some(quantity.wide.clone())),
+        ))
+    };
+    judge.all().filter_map(mismatch).collect()
+}
+
+struct Judge<'a> {
+    texts: &'a Both<Text<'a>>,
+    pairs: &'a [Both<usize>],
+    is_bare_copy: bool,
+    overview: OnceCell<Overview>,
+}
+
+/// What the rest of the segment says, which only a doubtful pair needs.
+struct Overview {
+    /// The units that each text names anywhere.
+    named: Both<Units>,
+    units_by_value: Both<HashMap<Reading, Units>>,
+    moved_units: Vec<Both<Units>>,
+    months_of_days: HashSet<Both<Option<u8>>>,
+    may_say_pm: Both<bool>,
+}
+
+impl<'a> Judge<'a> {
+    fn all(&self) -> impl Iterator<Item = Both<&'a Quantity>> {
+        self.pairs
+            .iter()
+            .map(|pair| [0, 1].map(|side| &self.texts[side].quantities[pair[side]]))
+    }
+
+    fn overview(&self) -> &Overview {
+        let texts = self.texts.each_ref();
+        self.overview.get_or_init(|| Overview {
+            named: texts.map(|text| text.tokens.all_units()),
+            units_by_value: texts.map(units_by_value),
+            moved_units: self.all().filter_map(moved).take(MAX_MOVES).collect(),
+            months_of_days: self.all().map(|both| both.map(|day| day.month)).collect(),
+            may_say_pm: texts.map(may_say_pm),
+        })
+    }
+
+    fn fault(&self, both @ [source, mt]: Both<&Quantity>) -> Option<Fault> {
         if source.form == Form::Hint || mt.form == Form::Hint {
             // An article is no rendering of "1 mg".
-            let is_measure = source.form == Form::Digits
-                && source.has_sure_unit
-                && !source.units.meets(Units::TIME | Units::PERCENT);
-            let is_lost = is_measure
-                && source.units.meets(texts[1].tokens.locale.known_units)
-                && !all_units[1].meets(source.units);
+            let is_lost = !source.units.meets(Units::TIME | Units::PERCENT)
+                && self.has_lone_unit(both, 0)
+                && self.lists(1, source.units);
             return is_lost.then_some((MismatchKind::UnitLost, Error));
         }
-        if source.sign != mt.sign && source.sign != Sign::Unsure && mt.sign != Sign::Unsure {
-            return Some((MismatchKind::Sign, Error));
+        let value = self.fault_of_value(both).map(|kind| (kind, Error));
+        value
+            .or_else(|| self.fault_of_unit(both))
+            .or_else(|| self.fault_of_form(both))
+    }
+
+    fn fault_of_value(&self, both @ [source, mt]: Both<&Quantity>) -> Option<MismatchKind> {
+        let is_unsure = source.sign == Sign::Unsure || mt.sign == Sign::Unsure;
+        if (source.sign != mt.sign && !is_unsure) || differ(source.bound, mt.bound) {
+            return Some(MismatchKind::Sign);
         }
-        if is_other_half_day(both, |side| may_say_pm[side]) {
-            return Some((MismatchKind::Changed, Error));
-        }
-        if source.month != mt.month
-            && source.month.and(mt.month).is_some()
-            && day_moves.contains(&[mt.month, source.month])
+        let is_letter_lost = source.has_letter
+            && !mt.has_letter
+            && !mt.units.is_some()
+            && source.reading() == mt.reading()
+            && !self.texts[1].tokens.text[mt.range.end..].starts_with(char::is_alphabetic);
+        if is_letter_lost
+            || self.is_other_label(both)
+            || is_other_half_day(both, |side| self.overview().may_say_pm[side])
         {
-            return Some((MismatchKind::Swapped, Error));
+            return Some(MismatchKind::Changed);
         }
-        if let Some([from, to]) = moved(both) {
-            // Equal values may have been paired crosswise.
-            let is_elsewhere = |side: usize| {
-                !both[side].units.is_some()
-                    || both[side].readings.iter().any(|reading| {
-                        units_by_value[1 - side]
-                            .get(reading)
-                            .is_some_and(|units| units.meets(both[side].units))
-                    })
-            };
-            let is_alike = |one: Units, other: Units| one == other || one.meets(other);
-            let is_named = |side: usize| {
-                all_units[1 - side].meets(both[side].units)
-                    || !texts[1 - side].tokens.locale.has_words
-            };
-            if !(is_elsewhere(0) && is_elsewhere(1)) {
-                let is_sure = from.contradicts(to)
-                    || both.iter().all(|quantity| quantity.form == Form::Digits);
-                if is_sure
-                    && moves.iter().any(|[other_from, other_to]| {
-                        is_alike(*other_from, to) && is_alike(*other_to, from)
-                    })
-                {
-                    return Some((MismatchKind::Swapped, Error));
-                } else if from.contradicts(to) {
-                    return Some((MismatchKind::UnitChanged, Error));
-                } else if source.has_sure_unit
-                    && source.form == Form::Digits
-                    && !is_named(0)
-                    && !from.meets(Units::YEARS)
-                {
-                    let is_plain = from.meets(texts[1].tokens.locale.known_units)
-                        || !is_followed_by_word(&texts[1], mt);
-                    return Some((
-                        MismatchKind::UnitLost,
-                        if is_plain { Error } else { Warning },
-                    ));
-                } else if mt.has_sure_unit && to.meets(Units::PERCENT) && !is_named(1) {
-                    return Some((MismatchKind::UnitAdded, Error));
-                }
-            }
-        }
+        // A score may be turned round, and a range of amounts may not.
+        let is_reversed =
+            source
+                .other_end
+                .zip(mt.other_end)
+                .is_some_and(|((end, place), (mt_end, mt_place))| {
+                    end == mt_end && end != source.reading() && place != mt_place
+                });
+        let is_day_moved = differ(source.month, mt.month)
+            && self
+                .overview()
+                .months_of_days
+                .contains(&[mt.month, source.month]);
+        (is_day_moved || (is_reversed && source.units.meets(mt.units)))
+            .then_some(MismatchKind::Swapped)
+    }
+
+    /// Zeros matter in what only looks like a number: 0042 is not 42, nor Python 3.10 Python 3.1.
+    fn is_other_label(&self, both: Both<&Quantity>) -> bool {
+        let written = [0, 1].map(|side| self.texts[side].slice(&both[side].range));
+        let is_bare = |one: &&Quantity| {
+            one.form == Form::Digits
+                && !one.units.is_some()
+                && one.scale == 0
+                && !one.is_time
+                && !one.is_ordinal
+                && one.whole == one.range
+        };
+        let is_padded = |side: usize| {
+            both[side].tokens.len() == 1
+                && written[side].len() > 2
+                && written[side].starts_with('0')
+        };
+        let is_version = || {
+            both.iter().any(|one| one.is_foreign)
+                && both.iter().all(|one| one.integer().is_none())
+                && written
+                    .iter()
+                    .all(|text| text.contains('.') && !text.contains(','))
+        };
+        both.iter().all(is_bare)
+            && both[0].reading() == both[1].reading()
+            && (is_padded(0) || is_padded(1) || is_version())
+            && !digits(written[0]).eq(digits(written[1]))
+    }
+
+    fn fault_of_unit(&self, both @ [source, mt]: Both<&Quantity>) -> Option<Fault> {
         if source.per.contradicts(mt.per) {
             return Some((MismatchKind::UnitChanged, Error));
         }
-        let is_copy = texts[0].slice(&source.whole) == texts[1].slice(&mt.whole);
-        if is_bare_copy && is_foreign_alone(texts, both) {
+        // "Per day" may well become "daily", and "per kg" nothing else.
+        if source.per.is_some()
+            && !source.per.meets(Units::TIME | mt.per)
+            && self.lists(1, source.per)
+            && !self.overview().named[1].meets(source.per)
+        {
+            return Some((MismatchKind::UnitLost, Error));
+        }
+        let [from, to] = moved(both)?;
+        let overview = self.overview();
+        // Equal values may have been paired crosswise.
+        let is_elsewhere = |side: usize| {
+            let has_unit = |reading| {
+                overview.units_by_value[1 - side]
+                    .get(reading)
+                    .is_some_and(|units| units.meets(both[side].units))
+            };
+            !both[side].units.is_some() || both[side].readings.iter().any(has_unit)
+        };
+        let is_alike = |one: Units, other: Units| one == other || one.meets(other);
+        let is_reverse = |[other_from, other_to]: &Both<Units>| {
+            is_alike(*other_from, to) && is_alike(*other_to, from)
+        };
+        let is_sure =
+            from.contradicts(to) || both.iter().all(|quantity| quantity.form == Form::Digits);
+        if is_elsewhere(0) && is_elsewhere(1) {
+            None
+        } else if is_sure && overview.moved_units.iter().any(is_reverse) {
+            Some((MismatchKind::Swapped, Error))
+        } else if from.contradicts(to) {
+            Some((MismatchKind::UnitChanged, Error))
+        } else if self.has_lone_unit(both, 0) && !from.meets(Units::YEARS) {
+            // The word after it may be the unit, in a spelling that we do not list.
+            let is_plain = self.lists(1, from) || !is_followed_by_word(&self.texts[1], mt);
+            Some((
+                MismatchKind::UnitLost,
+                if is_plain { Error } else { Warning },
+            ))
+        } else {
+            let is_added =
+                self.has_lone_unit(both, 1) && !to.meets(Units::TIME) && self.lists(0, to);
+            is_added.then_some((MismatchKind::UnitAdded, Error))
+        }
+    }
+
+    /// Whether one side's figure has a unit that the other text names nowhere.
+    fn has_lone_unit(&self, both: Both<&Quantity>, side: usize) -> bool {
+        let quantity = both[side];
+        quantity.has_sure_unit
+            && quantity.form == Form::Digits
+            && self.texts[1 - side].tokens.locale.has_words
+            && !self.overview().named[1 - side].meets(quantity.units)
+    }
+
+    /// Whether we list a side's own word for a unit.
+    fn lists(&self, side: usize, units: Units) -> bool {
+        let locale = self.texts[side].tokens.locale;
+        locale.has_words && locale.known_units.meets(units)
+    }
+
+    fn fault_of_form(&self, both @ [source, mt]: Both<&Quantity>) -> Option<Fault> {
+        if self.is_bare_copy && is_foreign_alone(self.texts, both) {
             return Some((MismatchKind::Foreign, Error));
         }
+        let is_copy = self.texts[0].slice(&source.whole) == self.texts[1].slice(&mt.whole);
         // A bare 2.5 may be a section or a version.
         let is_amount = mt.units.is_some() || mt.scale != 0 || mt.whole != mt.range;
         (is_copy && mt.is_foreign && !source.is_foreign && is_amount)
             .then_some((MismatchKind::Foreign, Warning))
-    };
-    let mismatch = |pair| {
-        let (kind, severity) = fault(quantities(pair))?;
-        Some(Mismatch::new(
-            kind,
-            severity,
-            quantities(pair).map(|quantity| Some(quantity.wide.clone())),
-        ))
-    };
-    pairs.iter().filter_map(mismatch).collect()
+    }
 }
 
-/// The most changes of unit among which a swap is looked for. Any further ones are reported as changes.
-const MAX_MOVES: usize = 32;
+/// Whether both are known, and are not the same.
+fn differ<T: PartialEq>(one: Option<T>, other: Option<T>) -> bool {
+    one.zip(other).is_some_and(|(one, other)| one != other)
+}
 
 /// The units of a pair, if they differ.
 fn moved(both: Both<&Quantity>) -> Option<Both<Units>> {

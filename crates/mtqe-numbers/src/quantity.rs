@@ -1,5 +1,6 @@
 //! A quantity as read from one text.
 
+use std::cmp::Ordering;
 use std::hash::{DefaultHasher, Hasher};
 use std::ops::Range;
 
@@ -26,7 +27,13 @@ pub(crate) struct Quantity {
     pub(crate) has_spoken_parts: bool,
     /// The power of ten of its scale word.
     pub(crate) scale: i32,
+    /// A letter is joined to it that may be a scale, as in 10k.
+    pub(crate) has_letter: bool,
     pub(crate) sign: Sign,
+    /// Whether it follows a < or a >.
+    pub(crate) bound: Option<Ordering>,
+    /// The other end of its range, and whether that comes before or after it.
+    pub(crate) other_end: Option<(Reading, Ordering)>,
     pub(crate) units: Units,
     /// The unit is beside it, and is no other word.
     pub(crate) has_sure_unit: bool,
@@ -111,7 +118,10 @@ impl Quantity {
             parts: Vec::new(),
             has_spoken_parts: false,
             scale: 0,
+            has_letter: false,
             sign: Sign::None,
+            bound: None,
+            other_end: None,
             units: Units::NONE,
             has_sure_unit: false,
             per: Units::NONE,

@@ -40,10 +40,10 @@ enum Dimension {
     Money,
 }
 
-/// Each unit's name in the word lists, and its size in the first unit of its dimension. Zero is no fixed size.
+/// Each unit's name in the word lists, and its size in the first unit of its dimension. Units of one size do not convert.
 #[rustfmt::skip]
 const TABLE: &[(Dimension, &[(&str, f64)])] = &[
-    (Share, &[("percent", 1.0), ("permille", 0.1), ("ppm", 1e-4)]),
+    (Share, &[("percent", 1.0), ("tenth", 10.0), ("permille", 0.1), ("ppm", 1e-4)]),
     (Mass, &[("g", 1.0), ("ng", 1e-9), ("ug", 1e-6), ("mg", 1e-3), ("kg", 1e3), ("t", 1e6), ("oz", 28.35), ("lb", 453.6)]),
     (Length, &[("m", 1.0), ("nm", 1e-9), ("um", 1e-6), ("mm", 1e-3), ("cm", 1e-2), ("km", 1e3), ("inch", 0.0254), ("ft", 0.3048), ("yd", 0.9144), ("mile", 1609.3)]),
     (Area, &[("m2", 1.0), ("mm2", 1e-6), ("cm2", 1e-4), ("km2", 1e6), ("ha", 1e4), ("acre", 4046.9), ("ft2", 0.0929), ("mile2", 2.59e6)]),
@@ -65,12 +65,12 @@ const TABLE: &[(Dimension, &[(&str, f64)])] = &[
     (Capacitance, &[("pF", 1.0), ("nF", 1e3), ("uF", 1e6), ("mF", 1e9)]),
     (Dose, &[("Sv", 1.0), ("mSv", 1e-3), ("uSv", 1e-6), ("Gy", 1.0), ("mGy", 1e-3)]),
     (Radioactivity, &[("Bq", 1.0), ("kBq", 1e3), ("MBq", 1e6)]),
-    (Other, &[("IU", 0.0), ("mEq", 0.0), ("px", 0.0), ("pt", 0.0), ("dpi", 0.0), ("rpm", 0.0), ("dB", 0.0), ("lm", 0.0), ("lx", 0.0), ("times", 0.0)]),
+    (Other, &[("IU", 1.0), ("mEq", 1.0), ("px", 1.0), ("pt", 1.0), ("dpi", 1.0), ("rpm", 1.0), ("dB", 1.0), ("lm", 1.0), ("lx", 1.0), ("times", 1.0)]),
     (Money, &[
-        ("USD", 0.0), ("CAD", 0.0), ("AUD", 0.0), ("dollar", 0.0), ("peso", 0.0), ("EUR", 0.0), ("GBP", 0.0), ("JPY", 0.0),
-        ("CNY", 0.0), ("KRW", 0.0), ("INR", 0.0), ("RUB", 0.0), ("UAH", 0.0), ("CHF", 0.0), ("SEK", 0.0), ("NOK", 0.0),
-        ("DKK", 0.0), ("CZK", 0.0), ("PLN", 0.0), ("HUF", 0.0), ("RON", 0.0), ("BGN", 0.0), ("TRY", 0.0), ("BRL", 0.0),
-        ("ILS", 0.0), ("THB", 0.0), ("VND", 0.0), ("IDR", 0.0), ("currency", 0.0),
+        ("USD", 1.0), ("CAD", 1.0), ("AUD", 1.0), ("dollar", 1.0), ("peso", 1.0), ("EUR", 1.0), ("GBP", 1.0), ("JPY", 1.0),
+        ("CNY", 1.0), ("KRW", 1.0), ("INR", 1.0), ("RUB", 1.0), ("UAH", 1.0), ("CHF", 1.0), ("SEK", 1.0), ("NOK", 1.0),
+        ("DKK", 1.0), ("CZK", 1.0), ("PLN", 1.0), ("HUF", 1.0), ("RON", 1.0), ("BGN", 1.0), ("TRY", 1.0), ("BRL", 1.0),
+        ("ILS", 1.0), ("THB", 1.0), ("VND", 1.0), ("IDR", 1.0), ("currency", 1.0), ("cent", 0.01),
     ]),
 ];
 
@@ -131,7 +131,7 @@ impl Units {
         let is_right = |(dimension, size): (Dimension, f64),
                         (other_dimension, other_size): (Dimension, f64)| {
             let factor = size / other_size;
-            if dimension != other_dimension || size == 0.0 || size == other_size {
+            if dimension != other_dimension || size == other_size {
                 return false;
             }
             if dimension == Temperature {

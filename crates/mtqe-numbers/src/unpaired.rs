@@ -10,6 +10,7 @@ use crate::comparison::{Mismatch, MismatchKind};
 use crate::pairing::{Both, Text};
 use crate::quantity::{Form, Quantity, Reading, Sign};
 use crate::units::Units;
+use crate::value::Value;
 
 /// How many measures on either side of its own place a measure is compared with, in search of its conversion.
 const CONVERSION_REACH: usize = 16;
@@ -72,8 +73,8 @@ fn settle_conversions(texts: &mut Both<Text>, side: usize, mismatches: &mut Vec<
         if texts[1 - side].is_paired[at] && near.any(is_rival) {
             continue;
         }
-        // A length of time in another unit is only another wording.
-        if !quantity.units.meets(Units::TIME) && !texts[1 - side].is_paired[at] {
+        // A share or a length of time in another unit is only another wording.
+        if !quantity.units.meets(Units::TIME | Units::PERCENT) && !texts[1 - side].is_paired[at] {
             let mut place = [quantity, &texts[1 - side].quantities[at]]
                 .map(|quantity| Some(quantity.wide.clone()));
             place.rotate_left(side);
@@ -231,9 +232,8 @@ fn report<'a>(
     let is_roman: Test = |quantity| quantity.form == Form::Roman;
     let is_measure: Test = |quantity| is_word(quantity) && quantity.has_sure_unit;
     // The "an" of "an hour" contradicts only another measure.
-    let is_count: Test = |quantity| {
-        is_word(quantity) && (quantity.form == Form::Word || quantity.integer() != Some(1))
-    };
+    let is_count: Test =
+        |quantity| is_word(quantity) && (quantity.form == Form::Word || !quantity.has_sure_unit);
 
     let mut change =
         |sources: &mut Vec<&Quantity>, mts: &mut Vec<&Quantity>, [in_source, in_mt]: Both<Test>| {
@@ -304,6 +304,7 @@ fn is_required(quantity: &Quantity, side: usize, texts: &Both<Text>) -> bool {
             quantity.has_sure_unit && !quantity.units.meets(Units::TIME)
         }
         (Form::Digits, _) => true,
+        (Form::Word, None) => side == 0 && quantity.value() == Some(Value::HALF),
         (Form::Word, Some(2)) if other.has_dual => false,
         // "One" is too often a pronoun, or needs no word. Where no spaces bound a word, a numeral may be a part of any.
         (Form::Word, Some(2..)) if side == 0 => {

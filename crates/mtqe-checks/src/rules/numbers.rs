@@ -120,7 +120,7 @@ fn message(mismatch: &Mismatch, context: &Context) -> String {
             format!("The translation has {mt} where the source has {source}; restore the unit.")
         }
         MismatchKind::UnitAdded => format!(
-            "The translation has {mt} where the source has {source}; remove the percentage."
+            "The translation has {mt} where the source has {source}; remove the unit."
         ),
         MismatchKind::Converted => format!(
             "{source} is converted to {mt}; make sure that a conversion is wanted, and exact enough."

@@ -47,13 +47,17 @@ pub(super) fn in_words(tokens: &Tokens, first: usize) -> Option<Quantity> {
         }
     }
     // Half is 50 percent.
-    if value == Value::HALF && last == first {
+    if value == Value::HALF && last == first && tokens.ending(first) <= 2 {
         quantity.may_be(50);
     }
     let is_sure =
         !is_weak || (last > first && tokens.text_of(first).starts_with(crate::chars::has_case));
+    // "Third" and "two-way" need no numeral in a translation.
+    let is_compound =
+        tokens.text[quantity.range.end..].starts_with('-') && !tokens.units(last + 1).is_some();
+    let is_derived = is_compound || tokens.entries(last).any(|entry| entry.is_ordinal);
     quantity.form = match tokens.ending(last) {
-        0 if is_sure => Form::Word,
+        0 if is_sure && !is_derived => Form::Word,
         ..=MAX_ENDING if is_sure => Form::Inflected,
         _ => Form::Hint,
     };
@@ -106,13 +110,16 @@ fn compose(tokens: &Tokens, quantity: &mut Quantity, first: Value, mut is_after_
             if is_weak && !is_priced {
                 if quantity.tokens == start {
                     quantity.may_be(first.scaled(power));
+                    quantity.has_letter = tokens.gap(at_scale).is_empty() && is_after_digits;
                     break;
                 } else if !is_after_scale {
                     break;
                 }
             }
-            // A small scale after digits is another word, as "cent" is after 50.
-            let is_apart = power < 3 && is_after_digits && last.to_f64() >= 100.0;
+            // The French "cents" after digits are coins.
+            let is_apart = power < 3
+                && is_after_digits
+                && (last.to_f64() >= 100.0 || tokens.units(at_scale).is_some());
             if is_apart || multiply(&mut terms, power, is_after_scale).is_none() {
                 break;
             }

@@ -1,5 +1,7 @@
 //! What stands around a number: its sign, its unit, an ordinal's ending, or the other end of a range.
 
+use std::cmp::Ordering;
+
 use super::numerals::MAX_ENDING;
 use super::times;
 use crate::chars::{Class, class, has_case, is_blank, is_dash, is_letter};
@@ -42,7 +44,25 @@ pub(super) fn add(tokens: &Tokens, quantity: &mut Quantity, before: Option<&Quan
                 .map(|_| taken),
         );
     }
+    quantity.bound = match tokens.text[..quantity.wide.start]
+        .trim_end()
+        .trim_end_matches('=')
+        .chars()
+        .next_back()
+    {
+        Some('<' | '≤' | '＜' | '≦') => Some(Ordering::Less),
+        Some('>' | '≥' | '＞' | '≧') => Some(Ordering::Greater),
+        _ => None,
+    };
     let next = quantity.tokens.end;
+    // 8折 is 20% off, and 85折 15%.
+    if let (true, Some(value)) = (
+        tokens.goes_on_with(next, Meaning::Discount),
+        quantity.value(),
+    ) && let Some(paid @ ..100) = value.scaled(i32::from(value.to_f64() < 10.0)).integer()
+    {
+        quantity.may_be(100 - paid);
+    }
     if quantity.is_in_digits()
         && tokens.means(next, Meaning::Ordinal)
         && matches!(tokens.gap(next), "" | "-" | ".")
@@ -96,7 +116,10 @@ fn add_unit_after(tokens: &Tokens, quantity: &mut Quantity) -> usize {
             tokens.goes_on_with(index, Meaning::Of) && !tokens.units(index).is_some()
         });
         let index = start + fillers.count();
-        (tokens.is_adjacent(index) && tokens.units(index).is_some()).then_some(index)
+        // A quotation mark stands for inches only right after digits.
+        let is_quote = matches!(tokens.text_of(index), "\"" | "“" | "”")
+            && !(tokens.gap(index).is_empty() && tokens.is_digits(index - 1));
+        (tokens.is_adjacent(index) && tokens.units(index).is_some() && !is_quote).then_some(index)
     };
     // In "2018 $5" the sign is the next number's.
     let leads_next = |index: usize| {
@@ -184,7 +207,10 @@ fn add_sign(tokens: &Tokens, quantity: &mut Quantity, taken: Option<usize>) {
         });
         let is_inside = start > quantity.wide.start;
         let last = rest.chars().next_back();
+        let is_exponent =
+            rest.ends_with(['e', 'E']) && between.is_some_and(|between| between.len() == 1);
         let is_hyphen = !is_inside
+            && !is_exponent
             && last.is_some_and(|c| {
                 is_letter(c) || c.is_numeric() || is_dash(c) || matches!(c, '.' | ')' | '%')
             });
@@ -200,9 +226,7 @@ fn add_sign(tokens: &Tokens, quantity: &mut Quantity, taken: Option<usize>) {
             "−" => Sign::Minus,
             _ if is_range || is_prefixed => Sign::Unsure,
             "-" | "－" | "‑" => Sign::Minus,
-            "–" if quantity.units.is_some() || tokens.units(quantity.tokens.end).is_some() => {
-                Sign::Minus
-            }
+            "–" if !rest.is_empty() || tokens.units(quantity.tokens.end).is_some() => Sign::Minus,
             _ => Sign::Unsure,
         };
         if quantity.sign == Sign::Minus {
@@ -284,6 +308,8 @@ fn share(tokens: &Tokens, from: &mut Quantity, to: &mut Quantity) {
     if !is_dash && !(from.tokens.end..to.tokens.start).any(is_word) {
         return;
     }
+    from.other_end = Some((to.reading(), Ordering::Greater));
+    to.other_end = Some((from.reading(), Ordering::Less));
     if let Some(value) = from.value().filter(|_| from.scale == 0) {
         from.may_be(value.scaled(to.scale));
     }

@@ -89,6 +89,16 @@ pub(super) fn add_half_day(tokens: &Tokens, quantity: &mut Quantity) {
         return;
     };
     let (first, mut next) = (quantity.tokens.start, quantity.tokens.end);
+    // The German "halb vier" is half past three.
+    for (meaning, past) in [
+        (Meaning::HalfPast, hour),
+        (Meaning::HalfTo, hour.saturating_sub(1)),
+    ] {
+        if tokens.comes_after(first, meaning) {
+            quantity.may_be(Reading::time(past, 30, 0));
+            quantity.may_be(Reading::time(past + 12, 30, 0));
+        }
+    }
     let has_clock = tokens.goes_on_with(next, Meaning::Clock);
     quantity.is_time |= has_clock || tokens.comes_after(first, Meaning::ClockBefore);
     if has_clock && !tokens.units(next).is_some() {
