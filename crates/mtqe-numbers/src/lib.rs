@@ -45,11 +45,11 @@ impl Numbers {
 
     /// Compares a segment's plain prose. Digits in markup, placeholders or addresses would count as numbers.
     pub fn compare(&self, segment: Segment<&str>) -> Comparison {
-        let source = Text::new(Tokens::new(segment.source, &self.source));
-        if !source.is_open() && !segment.mt.contains(|c| class(c) == Class::Digit) {
+        let source = Tokens::new(segment.source, &self.source);
+        if !source.may_have_number() && !segment.mt.contains(|c| class(c) == Class::Digit) {
             return Comparison::default();
         }
-        let mut texts = [source, Text::new(Tokens::new(segment.mt, &self.target))];
+        let mut texts = [source, Tokens::new(segment.mt, &self.target)].map(Text::new);
         let pairs = pairing::pair(&mut texts);
         let mut mismatches = paired::judge(&texts, &pairs.single);
         mismatches.extend(unpaired::judge(&mut texts, &pairs.single));

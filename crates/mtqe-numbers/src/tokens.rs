@@ -10,6 +10,9 @@ use crate::locale::Locale;
 use crate::units::Units;
 use crate::value::Value;
 
+/// Room for the tokens of most sentences.
+const USUAL_TOKENS: usize = 16;
+
 /// A text with its tokens. Its methods take any index, and find nothing at one that is out of range.
 pub(crate) struct Tokens<'a> {
     pub(crate) text: &'a str,
@@ -45,7 +48,7 @@ impl<'a> Tokens<'a> {
         let mut tokens = Self {
             text,
             locale,
-            list: Vec::new(),
+            list: Vec::with_capacity(USUAL_TOKENS),
         };
         let mut at = 0;
         while let Some(c) = text[at..].chars().next() {
@@ -72,7 +75,13 @@ impl<'a> Tokens<'a> {
 
     fn end_of(&self, start: usize, run: Class) -> usize {
         let rest = &self.text[start..];
-        start + rest.find(|c| class(c) != run).unwrap_or(rest.len())
+        // Most letters are ASCII, and need no decoding.
+        let plain = rest
+            .bytes()
+            .take_while(|byte| run == Class::Letter && byte.is_ascii_alphabetic())
+            .count();
+        let rest = &rest[plain..];
+        start + plain + rest.find(|c| class(c) != run).unwrap_or(rest.len())
     }
 
     fn push_digits(&mut self, start: usize) -> usize {
@@ -267,6 +276,25 @@ impl<'a> Tokens<'a> {
             .fold(Units::NONE, |all, entry| match entry.meaning {
                 Meaning::Unit(units) => all | units,
                 _ => all,
+            })
+    }
+
+    /// Whether the text may have more than articles and other hints of numbers.
+    pub(crate) fn may_have_number(&self) -> bool {
+        self.list
+            .iter()
+            .enumerate()
+            .any(|(index, token)| match token.kind {
+                Kind::Word { hit, .. } => hit.entries().any(|entry| match entry.meaning {
+                    Meaning::Month(_) => !entry.is_weak,
+                    meaning => {
+                        meaning.is_number()
+                            && (!entry.is_weak
+                                || self.units(index + 1).is_some() && self.is_adjacent(index + 1))
+                    }
+                }),
+                Kind::Roman(_) => token.range.len() > 1,
+                _ => true,
             })
     }
 

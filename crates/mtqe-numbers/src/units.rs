@@ -1,6 +1,8 @@
 //! Units and currencies, and conversions between units.
 
+use std::iter::successors;
 use std::ops::{BitAnd, BitOr};
+use std::sync::LazyLock;
 
 use Dimension::*;
 
@@ -171,10 +173,16 @@ impl Units {
     }
 
     fn sizes(self) -> impl Iterator<Item = (Dimension, f64)> {
-        let held = all()
-            .enumerate()
-            .filter(move |(bit, _)| self.meets(Self::NONE.with(*bit)));
-        held.map(|(_, (dimension, _, size))| (dimension, size))
+        static SIZES: LazyLock<Vec<(Dimension, f64)>> = LazyLock::new(|| {
+            let rows = TABLE.iter();
+            rows.flat_map(|(dimension, units)| units.iter().map(|(_, size)| (*dimension, *size)))
+                .collect()
+        });
+        (0..WORDS).flat_map(move |word| {
+            let without_lowest = |bits: &u64| Some(bits & bits.checked_sub(1)?);
+            let sets = successors(Some(self.0[word]), without_lowest).take_while(|bits| *bits != 0);
+            sets.map(move |bits| SIZES[64 * word + bits.trailing_zeros() as usize])
+        })
     }
 
     const fn one(name: &str) -> Option<Self> {
@@ -219,11 +227,6 @@ const fn is_same(one: &[u8], other: &[u8]) -> bool {
         }
         _ => one.is_empty() && other.is_empty(),
     }
-}
-
-fn all() -> impl Iterator<Item = (Dimension, &'static str, f64)> {
-    (TABLE.iter())
-        .flat_map(|(dimension, units)| units.iter().map(|&(name, size)| (*dimension, name, size)))
 }
 
 impl BitOr for Units {
