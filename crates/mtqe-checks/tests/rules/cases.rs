@@ -3,7 +3,16 @@
 use mtqe_checks::{Checker, Finding, Segment};
 
 /// A file, and the check that must hold each of these rows.
-const HELD: [(&str, &str, &[&str]); 5] = [
+const HELD: [(&str, &str, &[&str]); 8] = [
+    (
+        "harm",
+        "numbers",
+        &[
+            "num0-bad", "num1-bad", "num2-bad", "num3-bad", "num4-bad", "num5-bad",
+        ],
+    ),
+    ("harm", "units", &["num6-bad", "num7-bad"]),
+    ("numbers", "numbers", &["digit-lost", "big-digit-lost"]),
     ("harm", "addresses", &["name16-bad", "name17-bad"]),
     ("harm", "codes", &["ph27-bad"]),
     (

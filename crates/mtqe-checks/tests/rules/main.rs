@@ -5,6 +5,7 @@ mod cases;
 mod characters;
 mod codes;
 mod descriptions;
+mod numbers;
 mod placeholders;
 mod properties;
 mod warnings;
