@@ -83,6 +83,15 @@ impl Aligner {
         Self::of_bitext(private::bitext(pairs), progress)
     }
 
+    /// Like [`train_private`](Self::train_private), on hashed words. Each pair comes with the
+    /// number of its private row, if it has one.
+    pub fn train_private_hashed(
+        pairs: impl IntoIterator<Item = (Vec<u64>, Vec<u64>, Option<u32>)>,
+        progress: &dyn Progress,
+    ) -> Result<Self, Cancelled> {
+        Self::of_bitext(private::hashed_bitext(pairs.into_iter()), progress)
+    }
+
     fn of_bitext(bitext: Bitext, progress: &dyn Progress) -> Result<Self, Cancelled> {
         let estimates = estimate(&bitext, progress)?;
         let counts = bitext.pairs.iter().zip(estimates.counts);

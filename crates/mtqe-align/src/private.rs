@@ -21,22 +21,24 @@ pub struct SentencePair<'a> {
 }
 
 pub(crate) fn bitext(pairs: &[SentencePair]) -> Bitext {
+    let hashed = |pair: &SentencePair| (hash_words(pair.source), hash_words(pair.target), pair.row);
+    hashed_bitext(pairs.iter().map(hashed))
+}
+
+pub(crate) fn hashed_bitext(
+    pairs: impl Iterator<Item = (Vec<u64>, Vec<u64>, Option<u32>)>,
+) -> Bitext {
     // A bitext has no sentence for the others, and `rows` must be parallel to its sentences.
-    let pairs = (pairs.iter()).filter(|pair| !pair.source.is_empty() && !pair.target.is_empty());
-    let rows: Vec<Option<u32>> = pairs.clone().map(|pair| pair.row).collect();
-    let sources = without_rare_words(pairs.clone().map(|pair| pair.source), &rows);
-    let targets = without_rare_words(pairs.map(|pair| pair.target), &rows);
+    let pairs = pairs.filter(|(source, target, _)| !source.is_empty() && !target.is_empty());
+    let (sources, targets, rows): (Vec<_>, Vec<_>, Vec<_>) = pairs.collect();
+    let [sources, targets] = [sources, targets].map(|side| without_rare_words(side, &rows));
     let mut bitext = Bitext::new(sources.into_iter().zip(targets));
     withhold_rare_pairs(&mut bitext, &rows);
     renumber(&mut bitext);
     bitext
 }
 
-fn without_rare_words<'a>(
-    sentences: impl Iterator<Item = &'a [String]>,
-    rows: &[Option<u32>],
-) -> Vec<Vec<u64>> {
-    let mut sentences: Vec<Vec<u64>> = sentences.map(hash_words).collect();
+fn without_rare_words(mut sentences: Vec<Vec<u64>>, rows: &[Option<u32>]) -> Vec<Vec<u64>> {
     let mut seen = HashMap::<u64, RowsSeen>::default();
     for (words, row) in private(sentences.iter(), rows) {
         (words.iter()).for_each(|&word| seen.entry(word).or_default().add(row));

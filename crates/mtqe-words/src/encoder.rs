@@ -6,15 +6,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::form::{Form, Sentence, mix};
-use crate::memory::{self, Memory, Retrieved};
+use crate::memory::{Memory, Retrieved};
 use crate::network::{STATE_STEP, Sequence};
+use crate::privacy::Privacy;
 use crate::reader::{Reader, Reading};
 use crate::readers::{ReaderScalers, block_size};
-use crate::sample::Sample;
+use crate::sample::{Origin, Sample};
 use crate::scaler::Scaler;
 use crate::steps::Steps;
 use crate::surface;
-use crate::table::{Table, entry};
+use crate::table::{Table, entry, value};
 
 /// The symbols of a position: its word, its class, and the source word that it is linked to.
 pub(crate) const SLOTS: usize = 3;
@@ -31,9 +32,9 @@ const RATIOS: std::ops::Range<f32> = 1e-6..1e6;
 pub(crate) struct Encoder {
     /// The usual length of a translation over its source's.
     pub(crate) ratio: f32,
-    memory: Option<Memory>,
+    pub(crate) memory: Memory,
     /// Each frequent symbol's row of the embedding table, from 1.
-    vocabulary: Table,
+    pub(crate) vocabulary: Table,
     pub(crate) readers: ReaderScalers,
     features: Scaler,
 }
@@ -44,6 +45,7 @@ impl Encoder {
         ratio: f32,
         memory: Option<(Memory, Vec<Retrieved>)>,
         samples: &[Sample],
+        privacy: Privacy,
         readers: &[&dyn Reader],
         progress: &dyn Progress,
     ) -> Result<(Self, Vec<Sequence>), Error> {
@@ -53,14 +55,13 @@ impl Encoder {
             progress
         };
         let steps = Steps::start(Stage::Reading, samples.len(), shown)?;
-        let (memory, retrieved) = memory.unzip();
-        let mut retrieved = retrieved.unwrap_or_default();
+        let (memory, mut retrieved) = memory.unwrap_or_default();
         retrieved.resize_with(samples.len(), Retrieved::default);
         let sentences: Vec<&Sentence> = samples.iter().map(|sample| &sample.sentence).collect();
         let mut encoder = Self {
             ratio,
             memory,
-            vocabulary: vocabulary(samples, &retrieved),
+            vocabulary: vocabulary(samples, &retrieved, privacy),
             readers: ReaderScalers::fit(readers, &sentences, &steps)?,
             features: Scaler::default(),
         };
@@ -86,8 +87,7 @@ impl Encoder {
         sentence: &Sentence,
         readings: &[Reading],
     ) -> Result<Sequence, Error> {
-        let retrieved = self.memory.as_ref().map(|memory| memory.retrieve(sentence));
-        let mut sequence = self.assemble(sentence, &retrieved.unwrap_or_default(), readings);
+        let mut sequence = self.assemble(sentence, &self.memory.retrieve(sentence), readings);
         self.standardise(&mut sequence)?;
         Ok(sequence)
     }
@@ -98,7 +98,7 @@ impl Encoder {
 
     /// How many of the first features hold for any text of the language pair.
     pub(crate) fn general_features(&self) -> usize {
-        self.features() - self.memory.as_ref().map_or(0, |_| memory::DOMAIN_WIDTH)
+        self.features() - self.memory.domain_width()
     }
 
     pub(crate) fn symbols(&self) -> usize {
@@ -106,11 +106,11 @@ impl Encoder {
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        let own = surface::WIDTH + self.memory.as_ref().map_or(0, |_| memory::WIDTH);
+        let own = surface::WIDTH + self.memory.width();
         let measures = self.features().checked_sub(own);
         RATIOS.contains(&self.ratio)
             && measures.is_some_and(|measures| measures == 0 || !self.readers.is_empty())
-            && self.memory.as_ref().is_none_or(Memory::is_sound)
+            && self.memory.is_sound()
             && self.vocabulary.values().eq(1..self.symbols() as u32)
             && self.readers.is_sound()
             && self.features.is_sound()
@@ -184,17 +184,18 @@ fn symbols(sentence: &Sentence, retrieved: &Retrieved) -> Vec<u64> {
         .collect()
 }
 
-fn vocabulary(samples: &[Sample], retrieved: &[Retrieved]) -> Table {
-    let all = (samples.iter().zip(retrieved))
-        .flat_map(|(sample, retrieved)| symbols(&sample.sentence, retrieved));
-    let occurrences: Vec<u64> = all.map(|symbol| entry(symbol, 0)).collect();
+fn vocabulary(samples: &[Sample], retrieved: &[Retrieved], privacy: Privacy) -> Table {
+    let mut occurrences = Vec::new();
+    // Synthetic samples repeat the words of the given ones, and do not make them more common.
+    let all = samples.iter().zip(retrieved);
+    for (sample, retrieved) in all.filter(|(sample, _)| sample.origin == Origin::Given) {
+        let symbols = symbols(&sample.sentence, retrieved).into_iter();
+        occurrences.extend(symbols.map(|symbol| entry(symbol, sample.source_id)));
+    }
     let least = LEAST_OCCURRENCES.max(occurrences.len() / MAX_SYMBOLS);
     let mut rows = 1..;
     Table::reduce(occurrences, |group| {
-        if group.len() >= least {
-            rows.next()
-        } else {
-            None
-        }
+        let is_kept = group.len() >= least && privacy.allows(group.iter().copied().map(value));
+        if is_kept { rows.next() } else { None }
     })
 }

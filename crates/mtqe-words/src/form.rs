@@ -1,7 +1,11 @@
 //! Words as hashes, which is all that a model keeps of them.
 
+use std::borrow::Cow;
+use std::ops::RangeInclusive;
+
 use mtqe_core::Segment;
 use mtqe_text::{hter_by_rule, is_punctuation, is_quote};
+use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::pieces::{Place, pair_up, windows};
@@ -11,6 +15,11 @@ const SHORT_WORD: usize = 4;
 /// The first letters of a word that are its stem, and the last that are its ending.
 const STEM: usize = 5;
 const ENDING: usize = 2;
+/// The first letters that are its prefix, and the last that are its suffix.
+const PREFIX: usize = 4;
+const SUFFIX: usize = 3;
+/// The accents of the Latin, Greek and Cyrillic scripts.
+const ACCENTS: RangeInclusive<char> = '\u{300}'..='\u{36F}';
 
 /// A sentence of a segment, with its translation.
 pub(crate) struct SentencePair<'a> {
@@ -71,6 +80,11 @@ pub(crate) struct Form {
     pub(crate) stem: u64,
     /// A stand-in for its part of speech: a short word itself, or else its shape and ending.
     pub(crate) class: u64,
+    /// Fewer first letters, without their accents, which related words of two languages share.
+    pub(crate) prefix: u64,
+    pub(crate) suffix: u64,
+    /// A bit for the hash of each two letters in a row, without their accents.
+    pub(crate) letter_pairs: u128,
     pub(crate) shape: Shape,
     pub(crate) chars: usize,
 }
@@ -94,6 +108,9 @@ impl Form {
         word: 0,
         stem: 0,
         class: 0,
+        prefix: 0,
+        suffix: 0,
+        letter_pairs: 0,
         shape: Shape::Edge,
         chars: 0,
     };
@@ -116,12 +133,7 @@ impl Form {
             token.to_lowercase()
         };
         let chars = lower.chars().count();
-        let at = |char: usize| {
-            lower
-                .char_indices()
-                .nth(char)
-                .map_or(lower.len(), |(at, _)| at)
-        };
+        let at = |chars| offset(&lower, chars);
         let hash = |text: &str| xxh3_64(text.as_bytes());
         let (word, shape) = (hash(&lower), Shape::of(token));
         let class = match shape {
@@ -130,13 +142,28 @@ impl Form {
             Shape::Lower if chars == SHORT_WORD => word,
             _ => mix(&[shape as u64, hash(&lower[at(chars - ENDING)..])]),
         };
+        let plain = without_accents(&lower);
+        let letters = plain.chars().map(u64::from);
+        let bit = |(first, second)| 1 << (mix(&[first, second]) % u64::from(u128::BITS));
         Self {
             word,
             stem: hash(&lower[..at(STEM)]),
             class,
+            prefix: hash(&plain[..offset(&plain, PREFIX)]),
+            suffix: hash(&lower[at(chars.saturating_sub(SUFFIX))..]),
+            letter_pairs: letters
+                .clone()
+                .zip(letters.skip(1))
+                .map(bit)
+                .fold(0, |all, bit: u128| all | bit),
             shape,
             chars,
         }
+    }
+
+    /// Whether it is short enough to be a class of its own, as function words and signs are.
+    pub(crate) fn is_short(&self) -> bool {
+        self.class == self.word
     }
 
     pub(crate) fn is_word(&self) -> bool {
@@ -163,6 +190,20 @@ impl Shape {
             Self::Symbol
         }
     }
+}
+
+/// The bytes of the first `chars` of `text`, or of all of it.
+fn offset(text: &str, chars: usize) -> usize {
+    text.char_indices()
+        .nth(chars)
+        .map_or(text.len(), |(at, _)| at)
+}
+
+fn without_accents(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() {
+        return text.into();
+    }
+    text.nfd().filter(|c| !ACCENTS.contains(c)).nfc().collect()
 }
 
 /// The hash of a sequence of hashes. Model files depend on it.

@@ -14,6 +14,7 @@ mod model;
 mod network;
 mod options;
 mod pieces;
+mod privacy;
 mod reader;
 mod readers;
 mod recipe;

@@ -215,3 +215,45 @@ fn guard_lessons<'a>(encoded: &[Encoded<'a>]) -> Vec<Lesson<'a>> {
     let intact = spread.chain(of(Origin::Fragment)).map(intact);
     intact.chain(of(Origin::Damaged).map(damaged)).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::form::Sentence;
+
+    #[test]
+    fn the_networks_that_score_a_held_out_row_see_no_text_of_it() {
+        for (rows, has_readers) in [(50, false), (1500, false), (12_000, false), (12_000, true)] {
+            let recipe = Recipe::new(rows, has_readers);
+            // Row n is in fold n.
+            let folds: Vec<usize> = (0..recipe.folds).collect();
+            for (kind, row) in [recipe.taggers, recipe.guards]
+                .iter()
+                .flat_map(|kind| (0..recipe.taggers.members).map(move |row| (kind, row)))
+            {
+                let may_see = |own_row, other_row| {
+                    let sample = Sample {
+                        sentence: Sentence::new(&[], &[]),
+                        origin: Origin::Damaged,
+                        row: own_row,
+                        source_id: 0,
+                        other_row,
+                        post_edit: None,
+                        tags: None,
+                        score: 1.0,
+                    };
+                    recipe.may_see(kind, member_without(row, kind.members), &sample, &folds)
+                };
+                let next = (row + 1) % recipe.folds;
+                assert_eq!(
+                    [
+                        may_see(row, None),
+                        may_see(next, Some(row)),
+                        may_see(next, None)
+                    ],
+                    [false, false, true]
+                );
+            }
+        }
+    }
+}

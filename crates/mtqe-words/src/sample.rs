@@ -1,6 +1,6 @@
 //! Training rows as sentences with their targets.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use mtqe_core::{Cancelled, Example, Progress};
 use mtqe_eval::Folds;
@@ -22,9 +22,9 @@ pub(crate) struct TrainingSet<'a> {
     pub(crate) samples: Vec<Sample<'a>>,
     pub(crate) labels: Vec<f64>,
     pub(crate) ratio: f32,
-    /// The rows that gave a sample, and a hash of the source of each.
+    /// The rows that gave a sample, and the [`Sample::source_id`] of each.
     pub(crate) usable: Vec<usize>,
-    sources: Vec<u64>,
+    sources: Vec<u32>,
 }
 
 impl<'a> TrainingSet<'a> {
@@ -49,19 +49,18 @@ impl<'a> TrainingSet<'a> {
                     .map(|()| samples(index, row, labels[index], ratio))
             })
             .collect::<Result<_, Cancelled>>()?;
-        let samples: Vec<Sample> = samples.into_iter().flatten().collect();
-        let source_of = |pieces: &[Sample]| {
+        let mut samples: Vec<Sample> = samples.into_iter().flatten().collect();
+        let (mut usable, mut sources, mut ids) = (Vec::new(), Vec::new(), HashMap::new());
+        for pieces in samples.chunk_by_mut(|a, b| a.row == b.row) {
             let forms = pieces.iter().flat_map(|piece| &piece.sentence.source);
-            (
-                pieces[0].row,
-                mix(&forms.map(|form| form.word).collect::<Vec<_>>()),
-            )
-        };
-        let (usable, sources): (_, Vec<u64>) = samples
-            .chunk_by(|a, b| a.row == b.row)
-            .map(source_of)
-            .unzip();
-        match sources.iter().collect::<HashSet<_>>().len() {
+            let hash = mix(&forms.map(|form| form.word).collect::<Vec<_>>());
+            let next = ids.len() as u32;
+            let id = *ids.entry(hash).or_insert(next);
+            pieces.iter_mut().for_each(|piece| piece.source_id = id);
+            usable.push(pieces[0].row);
+            sources.push(id);
+        }
+        match ids.len() {
             found @ ..MIN_ROWS => Err(Error::TooFewRows { found }),
             _ => Ok(Self {
                 samples,
@@ -93,6 +92,8 @@ pub(crate) struct Sample<'a> {
     pub(crate) origin: Origin,
     /// The row that it is from, or was made from.
     pub(crate) row: usize,
+    /// The number of that row's source, from 0. Rows with equal sources share it.
+    pub(crate) source_id: u32,
     /// The row whose translation it has in place of its own, if that is its damage.
     pub(crate) other_row: Option<usize>,
     pub(crate) post_edit: Option<Vec<Form>>,
@@ -168,6 +169,7 @@ fn samples<'a>(index: usize, row: &Row<'a>, label: f64, ratio: f32) -> Vec<Sampl
             sentence,
             origin: Origin::Given,
             row: index,
+            source_id: 0,
             other_row: None,
             post_edit: post_edit.map(Form::of_all),
             tags,

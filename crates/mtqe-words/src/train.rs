@@ -13,6 +13,7 @@ use crate::memory::{Lexicon, Memory};
 use crate::model::WordModel;
 use crate::network::Sequence;
 use crate::options::{MIN_ROWS, Options};
+use crate::privacy::Privacy;
 use crate::reader::Reader;
 use crate::recipe::Recipe;
 use crate::sample::{Sample, TrainingSet, folds_of};
@@ -58,15 +59,22 @@ impl WordModel {
         let scores_words = tagged.count() >= MIN_ROWS / 2;
 
         let mut random = ChaCha8Rng::seed_from_u64(options.seed);
-        let lexicon = Lexicon::fit(samples.iter(), &steps)?;
+        let privacy = Privacy::new(options);
+        let lexicon = Lexicon::fit(samples.iter(), privacy, &steps)?;
         samples.extend(synthesise(&samples, &memory_folds, &lexicon, &mut random));
         steps.advance()?;
         let memory = options.memory.then(|| {
             let folds = folds_of(samples.iter(), &memory_folds)?;
-            Memory::fit(lexicon, &samples, &folds, &mut random, &steps)
+            Memory::fit(lexicon, &samples, &folds, privacy, &mut random, &steps)
         });
-        let (encoder, sequences) =
-            Encoder::fit(ratio, memory.transpose()?, &samples, readers, progress)?;
+        let (encoder, sequences) = Encoder::fit(
+            ratio,
+            memory.transpose()?,
+            &samples,
+            privacy,
+            readers,
+            progress,
+        )?;
 
         let encoded: Vec<(&Sample, &Sequence)> = samples.iter().zip(&sequences).collect();
         let steps = Steps::start(Stage::Fitting, recipe.epochs(), progress)?;

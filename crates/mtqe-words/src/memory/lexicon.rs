@@ -1,28 +1,34 @@
 //! Which source word each word of a translation renders, and how well.
 
 use mtqe_align::{Aligner, Partner, WordAlignment};
-use mtqe_core::{Cancelled, Progress};
+use mtqe_core::{Cancelled, Progress, Side};
 use mtqe_store::Stored;
 use serde::{Deserialize, Serialize};
 
-use crate::form::{Form, Shape, mix};
+use super::coverage::{self, Coverage};
+use super::edition::Edition;
+use super::frequencies::Frequencies;
+use crate::form::{Form, Shape};
 use crate::math::mean;
+use crate::privacy::Privacy;
 use crate::sample::Sample;
-use crate::table::{Table, entry};
 
-/// The features of a position: 16 of its own, then 8 of its sentence.
-pub(super) const WIDTH: usize = 24;
-const MAX_FREQUENCY: u32 = 1 << 20;
-const SOURCE: u64 = 1;
-const TARGET: u64 = 2;
 /// Below this, a translation probability is as good as none.
 const FLOOR: f32 = 1e-3;
+
+/// The features of a position: its own, then its sentence's.
+pub(super) fn width(edition: Edition) -> usize {
+    match edition {
+        Edition::First => 16 + 8,
+        Edition::Second => (16 + 5) + (8 + 2 + 2 * coverage::SUMMARY),
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Lexicon {
     aligner: Aligner,
-    /// How often each word was seen on each side, which says how far to trust the aligner.
-    frequencies: Table,
+    /// They say how far to trust the aligner.
+    frequencies: Frequencies,
 }
 
 #[derive(Clone)]
@@ -35,40 +41,46 @@ pub(super) struct Linked {
 impl Lexicon {
     /// Learns from the post-edits, or from the MT where there is none.
     pub(crate) fn fit<'a>(
-        samples: impl Iterator<Item = &'a Sample<'a>>,
+        samples: impl Iterator<Item = &'a Sample<'a>> + Clone,
+        privacy: Privacy,
         progress: &dyn Progress,
     ) -> Result<Self, Cancelled> {
         let sides = |sample: &'a Sample| {
-            (
-                &sample.sentence.source,
-                sample.post_edit.as_ref().unwrap_or(&sample.sentence.mt),
-            )
+            let target = sample.post_edit.as_ref().unwrap_or(&sample.sentence.mt);
+            [(Side::Source, &sample.sentence.source), (Side::Mt, target)]
+                .map(|(side, forms)| (side, &forms[..], sample.source_id))
         };
-        let pairs: Vec<_> = samples.map(sides).collect();
-        let occurrences = pairs
-            .iter()
-            .flat_map(|(source, target)| keys(SOURCE, source).chain(keys(TARGET, target)));
-        let hashed = pairs
-            .iter()
-            .map(|(source, target)| (words(source), words(target)));
+        let frequencies = Frequencies::new(samples.clone().flat_map(sides), privacy);
+        let pairs = samples.map(|sample| {
+            let [source, target] = sides(sample)
+                .map(|(side, forms, _)| frequencies.units(side, forms, Edition::Second));
+            (
+                source,
+                target,
+                (!privacy.keeps_all()).then_some(sample.source_id),
+            )
+        });
         Ok(Self {
-            aligner: Aligner::train_hashed(hashed, progress)?,
-            frequencies: Table::reduce(occurrences.map(|key| entry(key, 0)).collect(), |group| {
-                Some(group.len().min(MAX_FREQUENCY as usize) as u32)
-            }),
+            aligner: Aligner::train_private_hashed(pairs, progress)?,
+            frequencies,
         })
     }
 
-    /// The source position of each word of `target`.
+    /// The source position of each word of `target`, for training.
     pub(crate) fn links(&self, source: &[Form], target: &[Form]) -> Vec<Option<usize>> {
-        positions(&self.align(source, target))
+        let units = |side, forms| self.frequencies.units(side, forms, Edition::Second);
+        positions(
+            &(self.aligner).align_hashed(&units(Side::Source, source), &units(Side::Mt, target)),
+        )
     }
 
-    pub(super) fn describe(&self, source: &[Form], mt: &[Form]) -> Linked {
-        let alignment = self.align(source, mt);
+    pub(super) fn describe(&self, source: &[Form], mt: &[Form], edition: Edition) -> Linked {
+        let known_source = self.frequencies.look_up(Side::Source, source, edition);
+        let known_mt = self.frequencies.look_up(Side::Mt, mt, edition);
+        let alignment = (self.aligner).align_hashed(&known_source.units, &known_mt.units);
         let links = positions(&alignment);
-        let of_source = Side::new(&alignment.for_source, self.familiarity(SOURCE, source));
-        let of_mt = Side::new(&alignment.for_target, self.familiarity(TARGET, mt));
+        let of_source = Strengths::new(&alignment.for_source, known_source.familiarity);
+        let of_mt = Strengths::new(&alignment.for_target, known_mt.familiarity);
         // A source word that nothing renders is missed near where the word before it went.
         let (mut omitted, mut place) = (vec![0.0f32; mt.len() + 1], 0);
         for (word, partner) in alignment.for_source.iter().enumerate() {
@@ -78,7 +90,7 @@ impl Lexicon {
             }
         }
         let jumps = jumps(&links);
-        let of_sentence = [
+        let mut of_sentence = [
             &of_source.summary()[..],
             &of_mt.summary(),
             &[
@@ -87,7 +99,15 @@ impl Lexicon {
             ],
         ]
         .concat();
-        let mut features = Vec::new();
+        let coverage = (edition == Edition::Second).then(|| {
+            let in_source = Coverage::new(source, mt, &of_source.strength);
+            let in_mt = Coverage::new(mt, source, &of_mt.strength);
+            of_sentence.extend([in_source.summary(source), in_mt.summary(mt)].as_flattened());
+            let words = [&known_source.word_familiarity, &known_mt.word_familiarity];
+            of_sentence.extend(words.map(|words| mean(words.iter().copied())));
+            (in_source, in_mt)
+        });
+        let mut features = Vec::with_capacity(omitted.len() * width(edition));
         for (position, omitted) in omitted.iter().enumerate() {
             let partner = alignment
                 .for_target
@@ -126,42 +146,32 @@ impl Lexicon {
             features.extend(
                 [-1, 0, 1].map(|offset| f32::from(beside(offset).shape == Shape::Capitalised)),
             );
+            if let Some((in_source, in_mt)) = &coverage {
+                features.extend([
+                    own(&in_mt.likeness),
+                    own(&in_mt.cover),
+                    own(&known_mt.word_familiarity),
+                    linked(&in_source.likeness),
+                    linked(&known_source.word_familiarity),
+                ]);
+            }
             features.extend(&of_sentence);
         }
         Linked { links, features }
     }
 
     pub(super) fn is_sound(&self) -> bool {
-        self.aligner.validate().is_ok()
-            && self
-                .frequencies
-                .values()
-                .all(|count| (1..=MAX_FREQUENCY).contains(&count))
-    }
-
-    fn align(&self, source: &[Form], target: &[Form]) -> WordAlignment {
-        self.aligner.align_hashed(&words(source), &words(target))
-    }
-
-    /// From 0 for an unseen word towards 1 for a frequent one.
-    fn familiarity(&self, side: u64, forms: &[Form]) -> Vec<f32> {
-        let frequencies = self
-            .frequencies
-            .get_all(&keys(side, forms).collect::<Vec<_>>());
-        frequencies
-            .into_iter()
-            .map(|count| 1.0 - (1.0 + count as f32).powf(-0.4))
-            .collect()
+        self.aligner.validate().is_ok() && self.frequencies.is_sound()
     }
 }
 
 /// For each word of one side, from 0 to 1: how well its partner renders it, and how well it is known.
-struct Side {
+struct Strengths {
     strength: Vec<f32>,
     familiarity: Vec<f32>,
 }
 
-impl Side {
+impl Strengths {
     fn new(partners: &[Partner], familiarity: Vec<f32>) -> Self {
         let strength = |partner: &Partner| 1.0 - partner.probability.max(FLOOR).ln() / FLOOR.ln();
         Self {
@@ -198,12 +208,4 @@ fn positions(alignment: &WordAlignment) -> Vec<Option<usize>> {
         .iter()
         .map(|partner| partner.position)
         .collect()
-}
-
-fn words(forms: &[Form]) -> Vec<u64> {
-    forms.iter().map(|form| form.word).collect()
-}
-
-fn keys(side: u64, forms: &[Form]) -> impl Iterator<Item = u64> {
-    forms.iter().map(move |form| mix(&[side, form.word]))
 }

@@ -2,11 +2,15 @@
 
 mod corpus;
 mod predict;
+mod privacy;
 mod progress;
 mod readers;
 mod stored;
+#[cfg(feature = "t5")]
+mod t5;
 mod train;
 
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use mtqe_eval::pearson;
@@ -21,6 +25,12 @@ static TRAINED: LazyLock<Trained> = LazyLock::new(|| {
 
 fn predict(model: &WordModel, segments: &[Segment<Vec<&str>>]) -> Vec<Prediction> {
     model.predict(segments, &[], &Silent).unwrap()
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../fixtures")
+        .join(name)
 }
 
 fn label(row: &Row) -> f64 {

@@ -87,7 +87,8 @@ fn wrong_words_get_the_higher_probabilities() {
 
 #[test]
 fn gross_failures_score_as_bad() {
-    // A model from 200 rows is cautious, so partial failures score below their true HTER.
+    // The loop's true HTER is 89, and it scores just under 50. A model from 200 rows discounts its
+    // guards' odds fifty times, against false alarms, so one that is 98% sure adds half the damage.
     let source = "sa sb sc sd se sf sg sh .";
     assert!(predict_one(source, "ta tb tc td te tf tg th .").hter < 12.0);
     for (failure, mt, least) in [
@@ -96,7 +97,7 @@ fn gross_failures_score_as_bad() {
         (
             "loop",
             "ta tb tc td tc td tc td tc td tc td te tf tg th .",
-            25.0,
+            40.0,
         ),
         ("unrelated", "tp ti to tj tn tk tm tl .", 60.0),
     ] {

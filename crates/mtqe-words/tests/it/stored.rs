@@ -37,3 +37,18 @@ fn a_mutated_model_is_refused_or_predicts_without_a_panic() {
     }
     assert!((1..60).contains(&refused), "{refused} were refused");
 }
+
+#[test]
+fn a_number_that_is_not_finite_or_out_of_range_is_refused() {
+    let body = postcard::to_stdvec(&TRAINED.model).unwrap();
+    // The length ratio comes first. The blend's eight numbers, the odds ratio and a flag come last.
+    let last_numbers = (1..=9).map(|number| body.len() - 1 - 4 * number);
+    for at in last_numbers.chain([0]) {
+        for value in [f32::NAN, f32::INFINITY, 1e30, -1e30] {
+            let mut body = body.clone();
+            body[at..at + 4].copy_from_slice(&value.to_le_bytes());
+            let model: WordModel = postcard::from_bytes(&body).unwrap();
+            assert!(model.validate().is_err(), "{value} at byte {at}");
+        }
+    }
+}
