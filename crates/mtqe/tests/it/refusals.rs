@@ -43,7 +43,7 @@ const CASES: &[(&str, i32, &str)] = &[
     (
         "score cut.xlf -m m -o old.xlf",
         1,
-        "cut.xlf, line 8: malformed XML",
+        "cut.xlf, line 8, column 1: malformed XML",
     ),
     (
         "score french.xlf -m m -o out/",
