@@ -198,7 +198,11 @@ impl<'a> Judge<'a> {
     /// Whether one side's figure has a unit that the other text names nowhere.
     fn has_lone_unit(&self, both: Both<&Quantity>, side: usize) -> bool {
         let quantity = both[side];
-        quantity.has_sure_unit
+        // A title keeps its words: 60 Minutes.
+        let is_kept = self.texts[1 - side].tokens.text[both[1 - side].range.start..]
+            .starts_with(self.texts[side].slice(&quantity.wide));
+        !is_kept
+            && quantity.has_sure_unit
             && quantity.form == Form::Digits
             && self.texts[1 - side].tokens.locale.has_words
             && !self.overview().named[1 - side].meets(quantity.units)

@@ -1,8 +1,9 @@
 //! Judges the quantities that have no counterpart of the same value.
 
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use mtqe_core::Severity::{Error, Warning};
 
 use crate::chars::is_letter;
@@ -272,6 +273,17 @@ fn report<'a>(
     }
     change(source_excused, mt_excused, [is_figure; 2]);
 
+    // A name or a title may keep its number word: Four Corners.
+    let mt_words = LazyCell::new(|| {
+        texts[1]
+            .tokens
+            .text
+            .split(|c| !is_letter(c))
+            .collect::<HashSet<_>>()
+    });
+    left[0].retain(|quantity| {
+        quantity.form != Form::Word || !mt_words.contains(texts[0].slice(&quantity.range))
+    });
     for (side, kind) in [MismatchKind::Lost, MismatchKind::Added]
         .into_iter()
         .enumerate()

@@ -163,7 +163,7 @@ fn false_alarms(checks: &mut Checks, news: &[Translations], interface: &[Transla
     };
     let news: Vec<_> = news
         .par_iter()
-        .map(|set| held(set, unseen(set).collect()))
+        .map(|set| held(set, other_half(set).collect()))
         .collect();
     let worst = news.iter().map(|held| percent(held)).fold(0.0, f64::max);
     checks.at_most(
@@ -172,9 +172,10 @@ fn false_alarms(checks: &mut Checks, news: &[Translations], interface: &[Transla
         MAX_NEWS_MEAN,
     );
     checks.at_most("the same in the worst language", worst, MAX_NEWS_LANGUAGE);
+    // Nothing was tuned on the interface, which has few numbers, so all of it counts.
     let interface: Vec<_> = interface
         .par_iter()
-        .map(|set| held(set, set.held_out().collect()))
+        .map(|set| held(set, set.rows.iter().collect()))
         .collect();
     checks.at_most(
         "% of interface strings held for numbers or units",
@@ -188,7 +189,7 @@ fn planted(checks: &mut Checks, news: &[Translations]) {
     let of_language = |set: &Translations| {
         let checker = only(set.pair, &[Check::Numbers, Check::Units, Check::Addresses]);
         let mut held = FAULTS.map(|_| Vec::new());
-        for row in unseen(set).filter(|row| !holds(&checker, &row.source, &row.target)) {
+        for row in other_half(set).filter(|row| !holds(&checker, &row.source, &row.target)) {
             for run in
                 digit_runs(&row.target).filter(|run| row.source.contains(&row.target[run.clone()]))
             {
@@ -220,7 +221,7 @@ fn planted(checks: &mut Checks, news: &[Translations]) {
 const MIN_PERCENT_PLANTED: f64 = 90.0;
 
 /// These two checks were tuned on the lines that the others hold out, so they are measured on the rest.
-fn unseen(set: &Translations) -> impl Iterator<Item = &Row> {
+fn other_half(set: &Translations) -> impl Iterator<Item = &Row> {
     set.rows.iter().filter(|row| !row.is_held_out)
 }
 
