@@ -225,11 +225,9 @@ fn english_forms(word: &str) -> impl Iterator<Item = Key> {
         "h" => &["hs", "hes", "hed", "hing"],
         _ => &[],
     };
-    let changed = endings.iter().map(move |ending| format!("{root}{ending}"));
-    let added = ["s", "ed", "ing"].map(|ending| format!("{word}{ending}"));
-    let doubled = ["ed", "ing"].map(|ending| format!("{word}{last}{ending}"));
-    changed
-        .chain(added)
-        .chain(doubled)
-        .map(|form| Key::of(&form))
+    let (root, whole) = (Key::of(root), Key::of(word));
+    let changed = endings.iter().map(move |ending| root.with(ending));
+    let added = ["s", "ed", "ing"].map(|ending| whole.with(ending));
+    let doubled = ["ed", "ing"].map(|ending| whole.with(last).with(ending));
+    changed.chain(added).chain(doubled)
 }

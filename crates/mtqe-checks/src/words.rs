@@ -141,7 +141,7 @@ impl Word {
 }
 
 impl Key {
-    pub(crate) const EMPTY: Self = Self(0xCBF2_9CE4_8422_2325);
+    const EMPTY: Self = Self(0xCBF2_9CE4_8422_2325);
     const PRIME: u64 = 0x100_0000_01B3;
 
     pub(crate) fn of(word: &str) -> Self {
@@ -151,8 +151,12 @@ impl Key {
         lower.fold(Self::EMPTY, Self::then)
     }
 
-    /// The key with one more character.
-    pub(crate) fn then(self, c: char) -> Self {
+    /// The key with an ending, which is in lower case.
+    pub(crate) fn with(self, ending: &str) -> Self {
+        ending.chars().fold(self, Self::then)
+    }
+
+    fn then(self, c: char) -> Self {
         Self((self.0 ^ u64::from(c)).wrapping_mul(Self::PRIME))
     }
 }

@@ -50,7 +50,8 @@ const LETTERS: usize = 0x2000;
 const LEAST_WORDS: usize = 3;
 /// The same, for a text in which no word votes.
 const LEAST_WORDS_FOR_TIE: usize = 5;
-/// Another language needs this much of: its lead in votes + CONFIDENCE_VOTES · whatlang's confidence.
+/// Another language needs this much of: its lead in votes + CONFIDENCE_VOTES · whatlang's confidence
+/// in it against the expected language, from −1 to 1.
 const LEAST_EVIDENCE: f64 = 2.0;
 const CONFIDENCE_VOTES: f64 = 2.0;
 
@@ -170,19 +171,14 @@ impl Family {
             .collect();
         let detect = |languages: Vec<Lang>| Detector::with_allowlist(languages).detect(&sample);
         let own = self.languages[expected].1;
-        let contenders = self
-            .languages
-            .iter()
-            .zip(votes)
-            .filter(|&(&(_, lang), votes)| votes + 1 >= most || lang == own);
-        let best = detect(contenders.map(|(&(_, lang), _)| lang).collect())?.lang();
-        let place = self
-            .languages
-            .iter()
-            .position(|&(_, lang)| lang == best && lang != own)?;
-        let confidence = detect(vec![own, best])?.confidence();
-        let lead = votes[place] - votes[expected];
-        (f64::from(lead) + CONFIDENCE_VOTES * confidence >= LEAST_EVIDENCE).then_some(best)
+        let rivals = self.languages.iter().zip(votes);
+        let rivals = rivals.filter(|&(&(_, lang), votes)| votes + 1 >= most && lang != own);
+        let rival = detect(rivals.map(|(&(_, lang), _)| lang).collect())?.lang();
+        let place = self.languages.iter().position(|&(_, lang)| lang == rival)?;
+        let duel = detect(vec![own, rival])?;
+        let confidence = if duel.lang() == rival { duel.confidence() } else { -duel.confidence() };
+        let lead = f64::from(votes[place] - votes[expected]);
+        (lead + CONFIDENCE_VOTES * confidence >= LEAST_EVIDENCE).then_some(rival)
     }
 
     /// The languages that have all the special letters of `word`, or none if it has no such letter.

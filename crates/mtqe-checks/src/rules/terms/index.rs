@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::grammar::{Form, Grammar, letters};
+use super::grammar::{Form, Grammar, letters, without_ending};
 use crate::words::Key;
 
 /// The fewest letters of a term that is looked for at the start or the end of a word.
@@ -27,7 +27,9 @@ pub(super) struct Index {
     /// Each term's words. A term's number is its place here.
     terms: Vec<Vec<Form>>,
     /// From a node and a stem to the next node. The root is 0.
-    edges: HashMap<(usize, Key), usize>,
+    nodes: HashMap<(usize, Key), usize>,
+    /// The same from a node and a word's `root`, which several stems may share.
+    by_root: HashMap<(usize, Key), Vec<usize>>,
     /// The terms that end at a node.
     ends: HashMap<usize, Vec<usize>>,
     /// The terms of one word, by its text.
@@ -59,7 +61,8 @@ impl Index {
         Self {
             grammar,
             terms: Vec::new(),
-            edges: HashMap::default(),
+            nodes: HashMap::default(),
+            by_root: HashMap::default(),
             ends: HashMap::default(),
             parts: HashMap::default(),
         }
@@ -73,11 +76,12 @@ impl Index {
         }
         let mut node = 0;
         for form in &forms {
-            let next = self.edges.len() + 1;
-            node = *self
-                .edges
-                .entry((node, Key::of(&form.stem)))
-                .or_insert(next);
+            let (parent, new) = (node, self.nodes.len() + 1);
+            node = *self.nodes.entry((parent, Key::of(&form.stem))).or_insert(new);
+            if let Some(root) = self.root(form).filter(|&root| root != form.stem) {
+                let nodes = self.by_root.entry((parent, Key::of(root))).or_default();
+                nodes.extend(Some(node).filter(|node| !nodes.contains(node)));
+            }
         }
         let ends = self.ends.entry(node).or_default();
         let is_same = |(a, b): (&Form, &Form)| a.text == b.text && is_acronym(a) == is_acronym(b);
@@ -110,11 +114,16 @@ impl Index {
         for (at, word) in text.iter().enumerate() {
             open.push((0, at));
             let keys = self.keys(word);
-            let steps = open.iter().flat_map(|&(node, start)| {
-                keys.iter()
-                    .filter_map(move |&key| Some((*self.edges.get(&(node, key))?, start)))
-            });
-            open = steps.collect();
+            let mut next = Vec::new();
+            for (node, start) in open {
+                for edge in keys.iter().map(|&key| (node, key)) {
+                    let nodes = self.by_root.get(&edge).into_iter().flatten().chain(self.nodes.get(&edge));
+                    next.extend(nodes.map(|&node| (node, start)));
+                }
+            }
+            next.sort_unstable();
+            next.dedup();
+            open = next;
             for &(node, start) in &open {
                 for &term in self.ends.get(&node).into_iter().flatten() {
                     let words = start..at + 1;
@@ -152,9 +161,17 @@ impl Index {
         }
     }
 
+    /// `word` without its last vowels or its plural `s`. It backs up the stemmers, which give some
+    /// nouns two stems. The English one needs no such help.
+    fn root<'a>(&self, word: &'a Form) -> Option<&'a str> {
+        let singular = word.text.strip_suffix('s').unwrap_or(&word.text);
+        (self.grammar.code() != "en").then(|| without_ending(singular))
+    }
+
     /// The stems that `word` may have.
     fn keys(&self, word: &Form) -> Vec<Key> {
         let mut stems = vec![word.stem.as_str()];
+        stems.extend(self.root(word));
         if self.grammar.matches_starts() {
             for bare in self.grammar.without_clitics(&word.text) {
                 let ends = bare
@@ -167,8 +184,6 @@ impl Index {
                     .filter(|start| letters(start) >= LEAST_PART);
                 stems.extend(starts.chain([bare]));
             }
-            stems.sort_unstable();
-            stems.dedup();
         }
         stems.into_iter().map(Key::of).collect()
     }
@@ -192,12 +207,12 @@ impl Index {
     }
 
     fn is_inflected(&self, term: &str, word: &str) -> bool {
-        let rests = |word: &str| {
+        let common_bytes = |word: &str| {
             let common = term.chars().zip(word.chars()).take_while(|(a, b)| a == b);
             common.map(|(c, _)| c.len_utf8()).sum::<usize>()
         };
         if self.grammar.code() == "en" {
-            let common = rests(word);
+            let common = common_bytes(word);
             let added = &word[common..];
             let undoubled = added.strip_prefix(|c| term.ends_with(c)).unwrap_or(added);
             let is_ending =
@@ -209,7 +224,7 @@ impl Index {
             word.contains(term) && letters(word) <= letters(term) + self.grammar.ending;
         is_affixed
             || self.grammar.without_clitics(word).any(|bare| {
-                let common = rests(bare);
+                let common = common_bytes(bare);
                 letters(&term[common..]) <= MOST_DROPPED
                     && letters(&bare[common..]) <= self.grammar.ending
             })

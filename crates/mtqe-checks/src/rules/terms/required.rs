@@ -189,6 +189,8 @@ fn roots(form: &Form, grammar: &Grammar) -> Vec<String> {
             LEAST_CHANGING_ROOT
         };
         roots.extend(Some(rest.to_owned()).filter(|rest| letters(rest) >= least));
+        // It goes with its vowel: `asiakas`, `asiakkaan`.
+        roots.extend(Some(without_ending(rest).to_owned()).filter(|root| letters(root) > least));
         // The vowel before it drops out: `účet`, `účtu`.
         let before_vowel = rest
             .strip_suffix(['e', 'o', 'е', 'о'])
