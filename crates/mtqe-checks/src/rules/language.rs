@@ -7,6 +7,7 @@ mod script;
 use foldhash::HashSet;
 use mtqe_core::Side;
 use mtqe_language::Language;
+use unicode_script::Script;
 
 use self::identifier::Identifier;
 use self::script::Writing;
@@ -66,7 +67,7 @@ impl Rule for Languages {
         let (source, words) = (context.prose.source.as_str(), &context.words.source);
         if let Some(found) = self.source.other(source, words, &self.vocabulary) {
             let message = format!(
-                "the source is {found}, not `{}`; check the language pair, and that source and translation are not swapped",
+                "The source seems to be {found}, not `{}`; check the language pair, and that source and translation are not swapped.",
                 self.source.language
             );
             report.error(Place::Prose(Side::Source, span(words)), message);
@@ -75,7 +76,7 @@ impl Rule for Languages {
         let (mt, words) = (context.prose.mt.as_str(), &context.words.mt);
         if let Some(found) = self.target.other(mt, words, &self.vocabulary) {
             let message = format!(
-                "the translation is {found}; translate it into `{}`",
+                "The translation seems to be {found}; translate it into `{}`.",
                 self.target.language
             );
             return report.error(Place::Prose(Side::Mt, span(words)), message);
@@ -87,7 +88,7 @@ impl Rule for Languages {
         if let Some(writing) = &self.target.writing {
             for range in writing.strays(mt, words, self.source.writing.as_ref()) {
                 let message = format!(
-                    "{} is in another script than `{}`; translate or transcribe it",
+                    "{} is in another script than `{}`; translate or transcribe it.",
                     quote(&mt[range.clone()]),
                     self.target.language
                 );
@@ -106,8 +107,8 @@ impl Languages {
         let (place, copy) = (Place::Prose(Side::Mt, span(words)), quote(&mt[span(words)]));
         let role = self.vocabulary.role_of_copy(mt, words);
         match role {
-            Role::Ordinary => report.error(place, format!("{copy} is left untranslated; translate it")),
-            Role::Name => report.warning(place, format!("{copy} is as in the source; translate it unless it is a name or the same in both languages")),
+            Role::Ordinary => report.error(place, format!("{copy} is left untranslated; translate it.")),
+            Role::Name => report.warning(place, format!("{copy} is as in the source; translate it unless it is a name or the same in both languages.")),
             Role::Kept => {}
         }
         role == Role::Ordinary
@@ -141,9 +142,9 @@ impl Languages {
             if is_long || (plain >= LEAST_RUN_WORDS && has_grammar) {
                 let (place, copy) = (Place::Prose(Side::Mt, span(run)), quote(&mt[span(run)]));
                 if is_long || !is_cited(mt, &span(run)) {
-                    report.error(place, format!("{copy} is left untranslated; translate it"));
+                    report.error(place, format!("{copy} is left untranslated; translate it."));
                 } else {
-                    report.warning(place, format!("{copy} is as in the source; translate it unless it is a title or a quotation"));
+                    report.warning(place, format!("{copy} is as in the source; translate it unless it is a title or a quotation."));
                 }
             }
         }
@@ -163,7 +164,12 @@ impl Expected {
     fn other(&self, text: &str, words: &[Word], vocabulary: &Vocabulary) -> Option<String> {
         let writing = self.writing.as_ref()?;
         if let Some(script) = writing.other(text, words, vocabulary) {
-            return Some(format!("in {} script", script.full_name()));
+            let is_kana = matches!(script, Script::Hiragana | Script::Katakana);
+            return Some(if is_kana {
+                "in Japanese".to_owned()
+            } else {
+                format!("in {} script", script.full_name())
+            });
         }
         let name = han::other(&self.language, text, words)
             .or_else(|| self.identifier.other(text, words))?;

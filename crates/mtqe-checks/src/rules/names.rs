@@ -106,14 +106,14 @@ impl Names {
             let is_joined = source[original[changed].range.end..].starts_with('-');
             let place = Place::Prose(Side::Mt, span(name));
             let message = format!(
-                "{} has become {}",
+                "The name {} has become {}",
                 quote(&source[span(original)]),
                 quote(&mt[span(name)])
             );
             if is_respelt(&old, &new) || may_be_noun || is_heading || is_joined {
-                report.warning(place, format!("{message}; check that it is the same name"));
+                report.warning(place, format!("{message}; check that it is the same name."));
             } else {
-                report.error(place, format!("{message}; restore the name"));
+                report.error(place, format!("{message}; restore the name."));
             }
         }
     }
@@ -163,12 +163,12 @@ impl Names {
                 quote(&source[span(name)])
             );
             if added.iter().any(|word| word.script == name[0].script) {
-                report.error(place, format!("{message}; remove it"));
+                report.error(place, format!("{message}; remove it."));
             } else {
                 report.warning(
                     place,
                     format!(
-                        "{message}; remove it unless it is a transcription or a form of address"
+                        "{message}; remove it unless it is a transcription or a form of address."
                     ),
                 );
             }

@@ -80,7 +80,10 @@ impl Rule for Sentences {
                 .contains(ends_sentence)
         };
         if let Some(range) = repeats::stutter(prose, &context.words) {
-            let message = format!("{} is repeated; remove it", quote(&prose.mt[range.clone()]));
+            let message = format!(
+                "{} is repeated; remove it.",
+                quote(&prose.mt[range.clone()])
+            );
             return report.error(Place::Prose(Side::Mt, range), message);
         }
         let mut is_paragraph = false;
@@ -107,7 +110,7 @@ impl Rule for Sentences {
         if length::deviation(lengths, &self.scales).abs() > limit {
             report.error(
                 Place::Prose(Side::Mt, 0..prose.mt.len()),
-                misfit("the translation", lengths),
+                misfit("The translation", lengths),
             );
         }
     }
@@ -171,7 +174,7 @@ impl Sentences {
         for (sentence, message) in &messages {
             report.error(
                 Place::Prose(Side::Mt, sentence.range.clone()),
-                format!("the sentence {} {message}", quote(sentence.text)),
+                format!("The sentence {} {message}.", quote(sentence.text)),
             );
         }
         !messages.is_empty()
@@ -190,7 +193,7 @@ impl Sentences {
                         Side::Source,
                         &lost.range,
                         format!(
-                            "the sentence {} seems to be missing; translate it",
+                            "A sentence seems to be missing, most likely {}; translate it.",
                             quote(lost.text)
                         ),
                     ),
@@ -198,7 +201,7 @@ impl Sentences {
                         Side::Mt,
                         &added.range,
                         format!(
-                            "the sentence {} seems to have no source; remove it",
+                            "A sentence seems to have no source, most likely {}; remove it.",
                             quote(added.text)
                         ),
                     ),
@@ -211,7 +214,7 @@ impl Sentences {
                         (
                             Side::Mt,
                             &mt.range,
-                            misfit(&format!("the sentence {}", quote(mt.text)), lengths),
+                            misfit(&format!("The sentence {}", quote(mt.text)), lengths),
                         )
                     }
                     _ => continue,
@@ -250,6 +253,6 @@ fn misfit(subject: &str, lengths: Segment<f32>) -> String {
         "added"
     };
     format!(
-        "{subject} has {percent:.0}% of the length that its source calls for; look for what is {remedy}"
+        "{subject} has {percent:.0}% of the length that its source calls for; look for what is {remedy}."
     )
 }

@@ -82,7 +82,7 @@ impl Rule for Glossary {
                     .map(|term| quote(&term.text))
                     .collect();
                 let message = format!(
-                    "the glossary requires {} for {}",
+                    "The glossary requires {} for {}.",
                     listed.join(" or "),
                     quote(&source[place.clone()])
                 );
@@ -108,7 +108,7 @@ impl Rule for Glossary {
                 None => (ban.fit, String::new()),
             };
             let message = format!(
-                "the glossary forbids {}{reason}; replace it",
+                "The glossary forbids {}{reason}; replace it.",
                 quote(&mt[place.clone()])
             );
             tell(fit, Place::Prose(Side::Mt, place), message);

@@ -3,7 +3,7 @@
 use mtqe_checks::{Checker, Finding, Segment};
 
 /// A file, and the check that must hold each of these rows.
-const HELD: [(&str, &str, &[&str]); 8] = [
+const HELD: &[(&str, &str, &[&str])] = &[
     (
         "harm",
         "numbers",
@@ -13,6 +13,24 @@ const HELD: [(&str, &str, &[&str]); 8] = [
     ),
     ("harm", "units", &["num6-bad", "num7-bad"]),
     ("numbers", "numbers", &["digit-lost", "big-digit-lost"]),
+    ("capitals", "language", &["copy-capitals"]),
+    ("caps", "language", &["untranslated"]),
+    (
+        "harm",
+        "language",
+        &[
+            "lang34-bad",
+            "lang35-bad",
+            "lang36-bad",
+            "lang37-bad",
+            "lang38-bad",
+        ],
+    ),
+    ("wrong-language", "language", &["french", "russian"]),
+    ("harm", "names", &["name14-bad", "name15-bad"]),
+    ("names", "names", &["changed", "suffix", "prefix"]),
+    ("harm", "sentences", &["drop18-bad"]),
+    ("paragraph", "sentences", &["dropped", "untranslated"]),
     ("harm", "addresses", &["name16-bad", "name17-bad"]),
     ("harm", "codes", &["ph27-bad"]),
     (
@@ -56,13 +74,14 @@ fn errors(file: &str) -> Vec<(String, Vec<Finding>)> {
 
 #[test]
 fn bad_rows_are_held_for_their_cause() {
-    for (file, check, ids) in HELD {
+    for (file, check, ids) in HELD.iter().copied() {
         let rows = errors(file);
         for id in ids {
-            let (_, found) = rows.iter().find(|(own, _)| own == id).unwrap();
+            let named: Vec<_> = rows.iter().filter(|(own, _)| own == id).collect();
+            let is_held = |found: &[Finding]| found.iter().any(|found| found.check == check);
             assert!(
-                found.iter().any(|found| found.check == check),
-                "{id}: {found:?}"
+                !named.is_empty() && named.iter().all(|(_, found)| is_held(found)),
+                "{id}: {named:?}"
             );
         }
     }
@@ -73,14 +92,18 @@ fn good_rows_have_no_error() {
     for file in [
         "broken-characters",
         "capitals",
+        "caps",
         "harm",
         "names",
         "numbers",
         "paragraph",
         "placeholders",
+        "wrong-language",
     ] {
         let mut rows = errors(file);
-        rows.retain(|(id, _)| id.contains("good"));
+        rows.retain(|(id, _)| {
+            id.contains("good") || ["bare", "correct", "german"].contains(&id.as_str())
+        });
         assert!(
             !rows.is_empty() && rows.iter().all(|(_, found)| found.is_empty()),
             "{file}: {rows:?}"

@@ -5,9 +5,13 @@ mod cases;
 mod characters;
 mod codes;
 mod descriptions;
+mod language;
+mod names;
 mod numbers;
 mod placeholders;
 mod properties;
+mod sentences;
+mod terms;
 mod warnings;
 
 use mtqe_checks::{Check, Checker, Finding, Segment, Severity};
@@ -16,7 +20,10 @@ use mtqe_checks::{Check, Checker, Finding, Segment, Severity};
 type Case<'a> = (&'a str, &'a str, &'a str);
 
 fn check(rule: Check, severity: Severity, pair: &str, cases: &[Case]) {
-    let checker = Checker::new(pair.parse().unwrap());
+    check_with(&Checker::new(pair.parse().unwrap()), rule, severity, cases);
+}
+
+fn check_with(checker: &Checker, rule: Check, severity: Severity, cases: &[Case]) {
     let wrong = cases.iter().filter_map(|&(source, mt, expected)| {
         let segment = Segment::new(source, mt);
         let mut findings = checker.check(segment);

@@ -2,13 +2,21 @@
 
 use std::sync::LazyLock;
 
-use mtqe_checks::{Check, Checker, MaxLength, Segment};
+use mtqe_checks::{Check, Checker, MaxLength, Segment, Term};
 use mtqe_core::MAX_SEGMENT_CHARS;
 use mtqe_markup::{Markup, Prose};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-static CHECKER: LazyLock<Checker> = LazyLock::new(|| Checker::new("en-de".parse().unwrap()));
+static CHECKER: LazyLock<Checker> = LazyLock::new(|| {
+    let term = |(source, target, is_forbidden): (&str, &str, bool)| Term {
+        source: source.into(),
+        target: target.into(),
+        is_forbidden,
+    };
+    let glossary = [("a", "語 Ü", false), ("Ü 1", "s", false), ("", "n", true)].map(term);
+    Checker::new("en-de".parse().unwrap()).glossary(glossary)
+});
 
 /// Pieces of every syntax.
 #[rustfmt::skip]
@@ -19,6 +27,7 @@ const PIECES: &[&str] = &[
     "<b>", "</b>", "<p>", "<a href=\"", "\">", "<ph id=\"1\">", "</ph>", "<x id=\"1\"/>", "<x equiv-text=\" \"/>",
     "{1>", "<1}", "<!--", "-->", "{%", "%}", "&amp;", "&nbsp;", "%s", "%1", "%(a)", "%Y",
     "https://", "example.com", "XR-500", "C:\\",
+    "Ann Lee", "Ann Ott", " Go on now. ", "İß", "да", "\u{301}", "ー", "+", "。",
 ];
 
 fn soup() -> impl Strategy<Value = String> {

@@ -13,7 +13,7 @@ use unicode_script::Script;
 use whatlang::{Detector, Lang};
 
 use crate::vocabulary::function_words;
-use crate::words::{Case, Key, Word};
+use crate::words::{Case, Key, Word, is_cited};
 
 /// The languages that have a list of function words, by script.
 #[rustfmt::skip]
@@ -41,11 +41,15 @@ const ALIASES: [(&str, &str); 5] = [
     ("ms", "id"),
     ("sr", "hr"),
 ];
+/// Languages that are seldom the wrong one, and are named only with more votes than the others.
+const RARER: [&str; 8] = ["af", "az", "be", "ca", "mk", "mr", "ne", "tl"];
 /// Romanian is often typed with the cedillas of Turkish.
 const ROMANIAN_VARIANTS: [char; 2] = ['ş', 'ţ'];
 /// The letters of all four scripts are below this code point.
 const LETTERS: usize = 0x2000;
 
+/// A longer run of words that both sides have is a copy.
+const MOST_CHANCE_WORDS: usize = 3;
 /// Fewer words are too few to tell.
 const LEAST_WORDS: usize = 3;
 /// The same, for a text in which no word votes.
@@ -139,9 +143,19 @@ impl Family {
                 .copied()
                 .unwrap_or_default()
         };
-        // What both sides have is a name or a copy, and says nothing of this side's language.
-        let telling = words.iter().filter(|word| {
-            word.script == self.script && (!word.is_shared || function(word) & 1 << expected != 0)
+        // What both sides have is a name or a copy, which says nothing of this side's language. A
+        // function word may be on both by chance, unless it is a part of a title or a quotation.
+        let runs = words.chunk_by(|a, b| a.is_shared == b.is_shared);
+        let telling = runs.flat_map(|run| {
+            let is_name = |word: &Word| word.case == Case::Title && word.range != words[0].range;
+            let is_copy = run[0].is_shared
+                && (run.len() > MOST_CHANCE_WORDS
+                    || run.iter().any(is_name)
+                    || is_cited(text, &run[0].range));
+            let voters: Set = if is_copy { 1 << expected } else { Set::MAX };
+            run.iter().filter(move |word| {
+                word.script == self.script && (!word.is_shared || function(word) & voters != 0)
+            })
         });
         let (mut votes, mut count) = ([0; Set::BITS as usize], 0);
         for word in telling.clone() {
@@ -171,12 +185,30 @@ impl Family {
             .collect();
         let detect = |languages: Vec<Lang>| Detector::with_allowlist(languages).detect(&sample);
         let own = self.languages[expected].1;
-        let rivals = self.languages.iter().zip(votes);
-        let rivals = rivals.filter(|&(&(_, lang), votes)| votes + 1 >= most && lang != own);
+        let rivals = self
+            .languages
+            .iter()
+            .zip(votes)
+            .filter(|&(&(_, lang), _)| lang != own);
+        let common = rivals
+            .clone()
+            .filter(|((code, _), _)| !RARER.contains(code));
+        let most_common = common.map(|(_, votes)| votes).max().unwrap_or_default();
+        let rivals = rivals.filter(|&(&(code, _), votes)| {
+            if RARER.contains(&code) {
+                votes > most_common
+            } else {
+                votes + 1 >= most
+            }
+        });
         let rival = detect(rivals.map(|(&(_, lang), _)| lang).collect())?.lang();
         let place = self.languages.iter().position(|&(_, lang)| lang == rival)?;
         let duel = detect(vec![own, rival])?;
-        let confidence = if duel.lang() == rival { duel.confidence() } else { -duel.confidence() };
+        let confidence = if duel.lang() == rival {
+            duel.confidence()
+        } else {
+            -duel.confidence()
+        };
         let lead = f64::from(votes[place] - votes[expected]);
         (lead + CONFIDENCE_VOTES * confidence >= LEAST_EVIDENCE).then_some(rival)
     }

@@ -143,6 +143,8 @@ impl Grammar {
         }
         // Accents, and the vowel points of Hebrew and Arabic.
         let is_accent = |c: &char| matches!(c, '\u{300}'..='\u{36F}' | '\u{591}'..='\u{5C7}' | '\u{640}' | '\u{64B}'..='\u{65F}');
+        // Katakana writes or omits a last long vowel.
+        let word = word.trim_end_matches('ー');
         let plain = word.nfd().filter(|c| !is_accent(c)).nfc().map(|c| match c {
             'ı' => 'i',
             'ł' => 'l',
@@ -164,7 +166,7 @@ pub(super) fn without_ending(word: &str) -> &str {
     const LEAST_ROOT: usize = 3;
     let root = word
         .strip_suffix("하다")
-        .unwrap_or_else(|| word.trim_end_matches(|c| is_vowel(c) || "ьйةהー".contains(c)));
+        .unwrap_or_else(|| word.trim_end_matches(|c| is_vowel(c) || "ьйةה".contains(c)));
     if letters(root) >= LEAST_ROOT {
         root
     } else {

@@ -77,7 +77,10 @@ impl Index {
         let mut node = 0;
         for form in &forms {
             let (parent, new) = (node, self.nodes.len() + 1);
-            node = *self.nodes.entry((parent, Key::of(&form.stem))).or_insert(new);
+            node = *self
+                .nodes
+                .entry((parent, Key::of(&form.stem)))
+                .or_insert(new);
             if let Some(root) = self.root(form).filter(|&root| root != form.stem) {
                 let nodes = self.by_root.entry((parent, Key::of(root))).or_default();
                 nodes.extend(Some(node).filter(|node| !nodes.contains(node)));
@@ -117,7 +120,12 @@ impl Index {
             let mut next = Vec::new();
             for (node, start) in open {
                 for edge in keys.iter().map(|&key| (node, key)) {
-                    let nodes = self.by_root.get(&edge).into_iter().flatten().chain(self.nodes.get(&edge));
+                    let nodes = self
+                        .by_root
+                        .get(&edge)
+                        .into_iter()
+                        .flatten()
+                        .chain(self.nodes.get(&edge));
                     next.extend(nodes.map(|&node| (node, start)));
                 }
             }
