@@ -74,3 +74,14 @@ impl Repeats {
         }
     }
 }
+
+/// Where `marks` stand outside all markup.
+pub(crate) fn stray_marks(markup: &Markup, marks: &[char]) -> Vec<usize> {
+    let mut spans = markup.spans().peekable();
+    let places = markup.text().match_indices(marks).map(|(at, _)| at);
+    let is_outside = |at: &usize| {
+        while spans.next_if(|span| span.end <= *at).is_some() {}
+        spans.peek().is_none_or(|span| span.start > *at)
+    };
+    places.filter(is_outside).collect()
+}

@@ -57,7 +57,7 @@ fn race(workspace: &Workspace, is_forced: bool) -> Result<Race> {
     } else {
         best_seconds(RUNS, threads, || Ok(model.translate(&texts, &Silent)?))?
     };
-    let rival: Rival = peers::ask("translate", &request)?;
+    let rival: Rival = peers::ask("t5", &request)?;
     let rows = sources.len();
     Ok(Race {
         peer: "CTranslate2 int8",

@@ -38,7 +38,7 @@ pub fn detokenized(lines: &[String]) -> Vec<String> {
     lines.iter().map(join).collect()
 }
 
-/// The part of a request to `peers/translate.py` that all its tasks share.
+/// The part of a request to `peers/t5.py` that all its tasks share.
 pub fn request(
     task: &str,
     model: &ModelSource,
@@ -72,7 +72,7 @@ fn compare(
 
     let mut request = request("oracle", &source, direction, sources)?;
     request["targets"] = json!(targets);
-    let oracle: Oracle = peers::ask_cached(checks.workspace, "translate", &request)?;
+    let oracle: Oracle = peers::ask_cached(checks.workspace, "t5", &request)?;
 
     let (ours, theirs): (Vec<_>, Vec<_>) = (words.into_iter().zip(oracle.words))
         .filter_map(|(ours, theirs)| Some((ours, theirs?)))

@@ -3,9 +3,8 @@
 use mtqe_core::Side;
 use mtqe_markup::{Markup, Placeholder, Syntax};
 
-use super::stray_marks;
 use crate::context::Context;
-use crate::difference::{Difference, Repeats, differences};
+use crate::difference::{Difference, Repeats, differences, stray_marks};
 use crate::rule::{Place, Report, quote};
 
 /// The conversions of strftime that printf lacks, or all but never uses.

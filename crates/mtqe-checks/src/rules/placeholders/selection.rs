@@ -6,8 +6,8 @@ use std::ops::Range;
 use mtqe_core::{Segment, Side};
 use mtqe_markup::{Branch, Markup, Selection};
 
+use super::item::{Item, fluent_variable};
 use super::plural::{CATEGORIES, Categories, Plurals, exact_number};
-use super::{Item, fluent_variable};
 use crate::context::Context;
 use crate::rule::{Place, Report, quote};
 
@@ -128,7 +128,8 @@ fn check_apostrophes(context: &Context, items: &[Item], report: &mut Report) {
     }
     for item in items {
         let before = &context.text.mt[..item.range.start];
-        if before.ends_with('\'') && !before.ends_with("''") {
+        if item.written.starts_with(['{', '#']) && before.ends_with('\'') && !before.ends_with("''")
+        {
             let message = format!(
                 "The apostrophe turns {} into plain text; write ’ or two apostrophes.",
                 quote(item.written)
