@@ -82,12 +82,16 @@ impl Triage<'_> {
             example.hter.unwrap_or_else(computed)
         };
         let labels: Vec<_> = labelled.examples.par_iter().map(label).collect();
-        let row = |example: Example<String>| Row {
+        let row = |(example, (pair, max_length)): (Example<String>, _)| Row {
+            pair,
+            max_length,
             source: example.segment.source,
             mt: example.segment.mt,
             ..Row::default()
         };
-        let rows: Vec<_> = labelled.examples.into_iter().map(row).collect();
+        let rows: Vec<_> = (labelled.examples.into_iter().zip(labelled.contexts))
+            .map(row)
+            .collect();
         let scores = self.judge_all(&rows, self.progress)?;
         let scores: Vec<_> = scores.into_iter().flatten().collect();
         let mean = self.model.estimator().info().held_out.mean_hter;

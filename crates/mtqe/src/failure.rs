@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
-use mtqe_formats::{Problem, Role};
+use mtqe_formats::{Problem, Role, Skip};
 use mtqe_triage::{Error, printable};
 
 /// Prints `error`, with the option that mends it, and gives the exit status.
@@ -80,6 +80,9 @@ fn hint(problem: &Problem) -> Option<String> {
         Problem::Languages { .. } => {
             "if the file is wrong about its languages, --pair XX-YY overrides it; \
              if not, `mtqe train --kind fast --pair XX-YY` makes a model for any pair"
+        }
+        Problem::NoExamples(reasons) if !reasons.contains(Skip::NoMt.name()) => {
+            "give the text from before and after editing"
         }
         Problem::NoExamples(_) => {
             "if the MT and the post-edits are in separate CAT files or folders, use --mt BEFORE --pe AFTER"

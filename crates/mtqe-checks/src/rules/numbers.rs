@@ -119,9 +119,9 @@ fn message(mismatch: &Mismatch, context: &Context) -> String {
         MismatchKind::UnitLost => {
             format!("The translation has {mt} where the source has {source}; restore the unit.")
         }
-        MismatchKind::UnitAdded => format!(
-            "The translation has {mt} where the source has {source}; remove the unit."
-        ),
+        MismatchKind::UnitAdded => {
+            format!("The translation has {mt} where the source has {source}; remove the unit.")
+        }
         MismatchKind::Converted => format!(
             "{source} is converted to {mt}; make sure that a conversion is wanted, and exact enough."
         ),

@@ -4,7 +4,8 @@ mod labels;
 mod pairing;
 mod reached;
 
-use mtqe_core::{Example, Segment};
+use mtqe_core::{Example, MaxLength, Segment};
+use mtqe_language::LanguagePair;
 
 use crate::history::Origin;
 use crate::parallel::Parallel;
@@ -16,6 +17,9 @@ use crate::{BlankPostEdit, Error, Input, Options, Problem, Reader, Skip, Skipped
 pub struct Examples {
     /// The usable segments, in order.
     pub rows: Vec<Example<String>>,
+    /// For each of them, its [`Row::pair`](crate::Row) and its [`Row::max_length`](crate::Row), which
+    /// the checks need.
+    pub contexts: Vec<(Option<LanguagePair>, Option<MaxLength>)>,
     /// The others.
     pub skipped: Skipped,
     /// What was decided without being told, such as the columns and the labels' scale.
@@ -95,7 +99,9 @@ impl Examples {
         let remarks = remarks
             .iter()
             .map(|remark| format!("{}: {remark}", reader.name));
+        let context = |entry: &Entry| (entry.row.pair, entry.row.max_length);
         Ok(Self {
+            contexts: entries.iter().map(context).collect(),
             rows: entries.into_iter().zip(labels).map(example).collect(),
             skipped,
             notices: reader.notices().iter().cloned().chain(remarks).collect(),

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use mtqe_core::{Example, Progress};
+use mtqe_core::{Example, MaxLength, Progress};
 use mtqe_formats::{Examples, Kind, Languages, Options};
 use mtqe_language::LanguagePair;
 
@@ -14,6 +14,8 @@ use crate::Error;
 #[derive(Default)]
 pub(crate) struct Labelled {
     pub(crate) examples: Vec<Example<String>>,
+    /// As [`Examples::contexts`].
+    pub(crate) contexts: Vec<(Option<LanguagePair>, Option<MaxLength>)>,
     pub(crate) paths: Vec<PathBuf>,
 }
 
@@ -58,6 +60,7 @@ impl Inputs {
         for (group, part) in groups.iter().zip(parts) {
             announce(&group.name(), &part, progress);
             labelled.examples.extend(part.rows);
+            labelled.contexts.extend(part.contexts);
             labelled.paths.extend(group.paths().map(Path::to_owned));
         }
         Ok(labelled)

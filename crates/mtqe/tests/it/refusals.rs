@@ -163,6 +163,16 @@ const CASES: &[(&str, i32, &str)] = &[
     (
         "train --mt job.xlf --pe job.xlf --kind fast --pair en-de -o m",
         1,
+        "from before and after editing",
+    ),
+    (
+        "train --src two --mt three --pe three --kind fast --pair en-de -o m",
+        1,
+        "has 3 lines",
+    ),
+    (
+        "train --src two --mt two --pe two --kind fast --pair en-de -o m",
+        1,
         "every post-edit is the same",
     ),
     ("score job.xlf -m m -o job.tmx", 2, "name the output .xlf"),
