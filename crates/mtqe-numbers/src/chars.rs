@@ -22,7 +22,9 @@ pub(crate) fn class(c: char) -> Class {
         'a'..='z' | 'A'..='Z' => Class::Letter,
         '0'..='9' => Class::Digit,
         '\0'..='\x7f' => Class::Other,
-        '〇' => Class::Unspaced,
+        // The commonest other letters spare a look-up.
+        'А'..='я' | 'ء'..='ي' => Class::Letter,
+        '〇' | '一'..='鿿' => Class::Unspaced,
         _ => match category(c) {
             GeneralCategory::DecimalNumber => Class::Digit,
             GeneralCategory::OtherNumber | GeneralCategory::LetterNumber => Class::Numeric,
@@ -86,8 +88,9 @@ pub(crate) fn fold(c: char) -> char {
             c.to_ascii_lowercase()
         };
     }
-    let is_caseless = matches!(c, '\u{590}'..='\u{109f}' | '\u{3000}'..='\u{9fff}' | '가'..='힣');
-    let lower = if is_caseless {
+    let is_folded =
+        matches!(c, 'а'..='я' | '\u{590}'..='\u{109f}' | '\u{3000}'..='\u{9fff}' | '가'..='힣');
+    let lower = if is_folded {
         c
     } else {
         c.to_lowercase().next().unwrap_or(c)
