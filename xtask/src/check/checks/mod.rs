@@ -5,10 +5,13 @@ mod alarms;
 pub mod data;
 mod garbled;
 mod gettext;
+mod languages;
 mod numbers;
+mod paragraphs;
 mod planted;
 
 use anyhow::Result;
+use mtqe_checks::{Check, Checker, LanguagePair, Segment};
 
 use super::Checks;
 
@@ -19,6 +22,18 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     planted::run(checks, &interface);
     garbled::run(checks, &interface);
     numbers::run(checks, &news, &interface)?;
+    languages::run(checks, &news);
+    paragraphs::run(checks, &news);
     gettext::run(checks, &interface)?;
     Ok(())
+}
+
+/// A checker with one check, so that no other's alarm counts as a catch.
+fn only(check: Check, pair: LanguagePair) -> Checker {
+    let others = Check::ALL.iter().filter(|&&other| other != check);
+    others.fold(Checker::new(pair), |checker, &other| checker.skip(other))
+}
+
+fn holds(checker: &Checker, segment: Segment<&str>) -> bool {
+    checker.check(segment).iter().any(|found| found.is_error())
 }
