@@ -31,7 +31,7 @@ pub fn run(checks: &mut Checks, news: &[Translations]) {
     };
     let mut pairs: Vec<(f64, String)> = (news.par_iter())
         .flat_map_iter(|expected| {
-            let checker = only(Check::Language, expected.pair);
+            let checker = only(&[Check::Language], expected.pair);
             let others = news.iter().filter(|actual| actual.pair != expected.pair);
             let name = |actual: &Translations| {
                 format!("{} for {}", actual.pair.target(), expected.pair.target())
@@ -57,7 +57,7 @@ pub fn run(checks: &mut Checks, news: &[Translations]) {
 
     let copies = news
         .iter()
-        .map(|set| percent_held(&only(Check::Language, set.pair), set, true));
+        .map(|set| percent_held(&only(&[Check::Language], set.pair), set, true));
     checks.at_least(
         "% of untranslated sentences that are held",
         copies.sum::<f64>() / news.len() as f64,

@@ -28,9 +28,9 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     Ok(())
 }
 
-/// A checker with one check, so that no other's alarm counts as a catch.
-fn only(check: Check, pair: LanguagePair) -> Checker {
-    let others = Check::ALL.iter().filter(|&&other| other != check);
+/// A checker with these checks alone, so that no other's alarm counts as a catch.
+fn only(kept: &[Check], pair: LanguagePair) -> Checker {
+    let others = Check::ALL.iter().filter(|other| !kept.contains(other));
     others.fold(Checker::new(pair), |checker, &other| checker.skip(other))
 }
 

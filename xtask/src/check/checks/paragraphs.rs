@@ -1,6 +1,7 @@
 //! Paragraphs of consecutive held-out news lines, intact and with one line damaged.
 
-use mtqe_checks::{Check, Segment};
+use mtqe_checks::Check::{self, Language, Sentences};
+use mtqe_checks::Segment;
 use rayon::prelude::*;
 
 use super::data::{Row, Translations};
@@ -15,44 +16,45 @@ const MOST_LINES: usize = 8;
 /// What is done to the translations, given one line's index, its source and a foreign line.
 type Damage = for<'a> fn(&mut Vec<&'a str>, usize, &'a str, &'a str);
 
-/// Each with the least share to hold, which is a few points under that on the tuning half. A
-/// copied line with no full stop is no sentence, and is left to the check of language.
-const FAULTS: [(&str, f64, Damage); 4] = [
-    ("dropped", 85.0, |lines, at, _, _| _ = lines.remove(at)),
-    ("added", 80.0, |lines, at, _, foreign| {
+/// Each with the checks that may hold it, and the least share to hold, which is a few points under
+/// that on the tuning half. A copied line with no full stop is no sentence, but a copied run.
+const FAULTS: [(&str, &[Check], f64, Damage); 4] = [
+    ("dropped", &[Sentences], 85.0, |lines, at, _, _| {
+        _ = lines.remove(at)
+    }),
+    ("added", &[Sentences], 80.0, |lines, at, _, foreign| {
         lines.insert(at, foreign)
     }),
-    ("repeated", 95.0, |lines, at, _, _| {
+    ("repeated", &[Sentences], 95.0, |lines, at, _, _| {
         lines.insert(at, lines[at])
     }),
-    ("left untranslated", 85.0, |lines, at, source, _| {
-        lines[at] = source
-    }),
+    (
+        "left untranslated",
+        &[Sentences, Language],
+        95.0,
+        |lines, at, source, _| lines[at] = source,
+    ),
 ];
 
 pub fn run(checks: &mut Checks, news: &[Translations]) {
-    let mean = |damage: Damage| {
-        news.par_iter()
-            .map(|set| percent_held(set, damage))
-            .sum::<f64>()
-            / news.len() as f64
+    let mean = |rules: &[Check], damage: Damage| {
+        let shares = news.par_iter().map(|set| percent_held(set, rules, damage));
+        shares.sum::<f64>() / news.len() as f64
     };
+    let intact = mean(&[Sentences], |_, _, _, _| ());
     checks.at_most(
         "% of intact paragraphs that `sentences` holds",
-        mean(|_, _, _, _| ()),
+        intact,
         MAX_PERCENT_INTACT_HELD,
     );
-    for (name, least, damage) in FAULTS {
-        checks.at_least(
-            &format!("% of paragraphs with a line {name} that it holds"),
-            mean(damage),
-            least,
-        );
+    for (name, rules, least, damage) in FAULTS {
+        let what = format!("% of paragraphs with a line {name} that are held");
+        checks.at_least(&what, mean(rules, damage), least);
     }
 }
 
-fn percent_held(set: &Translations, damage: Damage) -> f64 {
-    let checker = only(Check::Sentences, set.pair);
+fn percent_held(set: &Translations, rules: &[Check], damage: Damage) -> f64 {
+    let checker = only(rules, set.pair);
     let rows: Vec<&Row> = set.held_out().collect();
     let (mut start, mut count, mut held) = (0, 0, 0);
     for length in (LEAST_LINES..=MOST_LINES).cycle() {
