@@ -23,9 +23,9 @@ const TARGETS: [(&str, f64, f64); 5] = [
 ];
 const BUILT_IN_TARGET: f64 = 0.54;
 /// Training rows, the least Pearson on dev, and how far the coverage may be from 80%. Calibrating
-/// on 200 rows and measuring on 1,000 leaves a standard deviation of 3 points, and a Pearson of 0.1
-/// is three standard errors above none.
-const SMALL_SETS: [(usize, f64, f64); 2] = [(200, 0.1, 0.06), (3000, 0.45, 0.04)];
+/// on 200 rows and measuring on 1,000 leaves a standard deviation of 3 points. On 200 rows, seeds
+/// 1 to 3 give a Pearson from 0.16 to 0.20, so a bound of 0.2 would test the seed.
+const SMALL_SETS: [(usize, f64, f64); 2] = [(200, 0.15, 0.06), (3000, 0.45, 0.04)];
 /// Text that is rightly left as it is, and a short string that is rightly translated.
 const GOOD_STRINGS: [(&str, &str); 6] = [
     ("Adobe Photoshop CS6", "Adobe Photoshop CS6"),
