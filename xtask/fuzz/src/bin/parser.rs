@@ -3,7 +3,7 @@
 #![no_main]
 
 use mtqe_fuzz::{TREEBANK, body, load, seed};
-use mtqe_parser::{Parser, Settings, conllu, Silent};
+use mtqe_parser::{Parser, Settings, Silent, conllu};
 
 libfuzzer_sys::fuzz_target!(init: seed("parser", [body(&trained())]), |bytes: &[u8]| check(bytes));
 

@@ -19,17 +19,7 @@ fn trained(indirect_targets: usize) -> Vec<u8> {
         ..GridSearch::default()
     };
     let folds = Folds::new(0..HTER.len(), 2, 0).unwrap();
-    body(
-        &Regressor::fit(
-            features(2).view(),
-            &HTER,
-            &indirect,
-            &folds,
-            &grid,
-            &Silent,
-        )
-        .unwrap(),
-    )
+    body(&Regressor::fit(features(2).view(), &HTER, &indirect, &folds, &grid, &Silent).unwrap())
 }
 
 fn check(bytes: &[u8]) {

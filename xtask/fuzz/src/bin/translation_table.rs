@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use mtqe_align::{TranslationTable, Silent};
+use mtqe_align::{Silent, TranslationTable};
 use mtqe_fuzz::{body, load, seed, token_pairs};
 
 libfuzzer_sys::fuzz_target!(init: seed("translation_table", [body(&trained())]), |bytes: &[u8]| {
