@@ -35,6 +35,9 @@ pub enum Error {
         /// What the operating system said.
         cause: std::io::Error,
     },
+    /// A file of the [`Resources`](crate::Resources) cannot be read.
+    #[error(transparent)]
+    Resource(mtqe_store::Error),
     /// A treebank cannot be trained on.
     #[error("{files}: {cause}")]
     Treebank {
@@ -84,19 +87,19 @@ impl Error {
             }
             Self::Data(error) => error.fault(),
             Self::Translate(error) => error.fault(),
-            Self::Lm(mtqe_lm::Error::Remote { .. }) => Fault::Network,
+            Self::Lm(error) => error.fault(),
             Self::Store(_) => Fault::Storage,
             Self::TrainingRow(_)
             | Self::Rows { .. }
             | Self::NoPostEdit(_)
             | Self::NotPortable(_)
             | Self::Text { .. }
+            | Self::Resource(_)
             | Self::Treebank { .. }
             | Self::UnknownTranslator(_)
             | Self::Conllu(_)
             | Self::Folds(_)
             | Self::Features(_)
-            | Self::Lm(_)
             | Self::Regression(_) => Fault::Input,
         }
     }

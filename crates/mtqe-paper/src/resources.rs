@@ -165,5 +165,5 @@ impl FromStr for Translations {
 
 pub(crate) fn fingerprint(files: &[impl AsRef<Path>]) -> Result<Fingerprint, Error> {
     let each: Result<Vec<_>, _> = files.iter().map(Fingerprint::of_file).collect();
-    Ok(Fingerprint::of(&each?))
+    Ok(Fingerprint::of(&each.map_err(Error::Resource)?))
 }

@@ -141,6 +141,10 @@ fn input_that_does_not_fit_together_is_refused() {
     let (fit, _) = experiment.run(|p| p.fit(&p.features(&[Group::PseudoRefs])?));
     assert!(matches!(fit, Err(Error::NoPostEdit(1))));
 
+    fs::remove_file(experiment.folder.path().join("trees")).unwrap();
+    let (features, _) = experiment.run(|pipeline| pipeline.features(&[Group::Syntax]));
+    assert_eq!(features.unwrap_err().fault(), Fault::Input);
+
     experiment.training[2].row = ROWS;
     let (features, _) = experiment.run(|pipeline| pipeline.features(&[]));
     assert!(matches!(features, Err(Error::TrainingRow(2))));
