@@ -120,6 +120,12 @@ impl Declarations {
         let Some(expected) = self.expected else {
             return;
         };
+        // A region on one side counts even where the other side is not declared.
+        if declared != Declared::default() {
+            let source = declared.source.unwrap_or(*expected.pair.source());
+            let target = declared.target.unwrap_or(*expected.pair.target());
+            row.pair = Some(LanguagePair::new(source, target));
+        }
         let mut differs = !expected.admit(declared);
         if expected.overrides {
             for (given, found) in expected.sides(declared) {

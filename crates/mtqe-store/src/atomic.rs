@@ -36,7 +36,9 @@ pub fn destination(path: impl AsRef<Path>) -> io::Result<PathBuf> {
         }
         real.push(component);
         if matches!(component, Component::Normal(_)) {
-            real = fs::canonicalize(&real).unwrap_or(real);
+            // A link whose file is yet to be made leads to that file.
+            let linked = || fs::read_link(&real).map(|target| real.with_file_name(target));
+            real = (fs::canonicalize(&real).or_else(|_| linked())).unwrap_or(real);
         }
     }
     Ok(real)

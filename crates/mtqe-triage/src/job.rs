@@ -20,18 +20,27 @@ impl Triage<'_> {
     /// all. Among several files, those of another language pair go in [`Summary::left_out`].
     pub fn run(&self, inputs: &Inputs, mut output: Output) -> Result<Summary, Error> {
         let pair = self.job_pair()?;
-        let options = inputs.options_for(match self.pair {
-            Some(stated) => Languages::from(stated).overriding(),
-            None => pair.into(),
-        });
+        let mut options = inputs.options_for(pair.into());
         let sources = inputs.sources(&options, output.folder(), self.progress)?;
+        let survey = |options: &Options| self.survey(inputs, &sources, options, &output);
+        // A stated pair overrides only where nothing is in it. Among files that are, one of another
+        // pair is a stray. A pipe cannot be tried both ways.
+        let can_try = self.pair.is_none() || sources.iter().all(Source::can_be_reread);
+        let (surveyed, left_out) = match can_try.then(|| survey(&options)) {
+            Some(Ok(found)) => found,
+            Some(Err(error)) if self.pair.is_none() || !error.is_other_pair() => return Err(error),
+            _ => {
+                options = inputs.options_for(Languages::from(pair).overriding());
+                survey(&options)?
+            }
+        };
         let mut summary = Summary::default();
-        let surveyed = self.survey(inputs, &sources, &options, &output, &mut summary.left_out)?;
+        summary.left_out = left_out;
         let total = surveyed.iter().map(|input| input.rows).sum::<Option<_>>();
         let planned = plan(surveyed, &output)?;
         let read = (sources.iter().flat_map(Source::paths))
             .chain(self.model.path())
-            .chain(self.glossary_files.iter().map(AsRef::as_ref));
+            .chain(self.glossaries.iter().map(|glossary| &*glossary.path));
         let written = planned.iter().filter_map(|planned| planned.path.as_deref());
         protect(written, Content::Text, read)?;
 
@@ -64,15 +73,15 @@ impl Triage<'_> {
         Ok(summary)
     }
 
-    /// Looks through each source. One of another pair goes in `left_out`, unless all are.
+    /// Looks through each source. Those of another pair are left out, with the reason, unless all are.
     fn survey<'s>(
         &self,
         inputs: &Inputs,
         sources: &'s [Source],
         options: &Options,
         output: &Output,
-        left_out: &mut Vec<Error>,
-    ) -> Result<Vec<Surveyed<'s>>, Error> {
+    ) -> Result<(Vec<Surveyed<'s>>, Vec<Error>), Error> {
+        let mut left_out = Vec::new();
         let (mut surveyed, mut rows) = (Vec::<Surveyed>::new(), 0);
         let shares_output = output.folder().is_none();
         for source in sources {
@@ -91,7 +100,7 @@ impl Triage<'_> {
         if surveyed.is_empty() && !left_out.is_empty() {
             return Err(left_out.swap_remove(0));
         }
-        Ok(surveyed)
+        Ok((surveyed, left_out))
     }
 
     /// Adds the warning that an equal source has had another translation into the same locale.

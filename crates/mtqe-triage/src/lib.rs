@@ -2,6 +2,7 @@
 
 mod error;
 mod evaluation;
+mod glossary;
 mod input;
 mod job;
 mod model;

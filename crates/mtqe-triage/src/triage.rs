@@ -1,16 +1,17 @@
 //! From rows to scores, findings and verdicts.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use mtqe_checks::{Check, Checker};
 use mtqe_core::{Progress, Segment, Silent, Term, TooLong};
 use mtqe_estimator::{Estimate, Tokenization};
-use mtqe_formats::{Input, Languages, Row, Score};
+use mtqe_formats::{Row, Score};
 use mtqe_language::LanguagePair;
 use rayon::prelude::*;
 
+use crate::glossary::Glossary;
 use crate::verdict::{Gate, shown};
 use crate::{Error, Model, sentences};
 
@@ -24,9 +25,9 @@ pub struct Triage<'a> {
     pub(crate) threshold: Option<f64>,
     pub(crate) tokenization: Tokenization,
     pub(crate) progress: &'a dyn Progress,
-    pub(crate) glossary_files: Vec<PathBuf>,
+    pub(crate) glossaries: Vec<Glossary>,
     skipped: Vec<Check>,
-    terms: Arc<[Term]>,
+    terms: Vec<Term>,
     /// One for each pair of locales that has come up.
     checkers: Mutex<HashMap<LanguagePair, Checker>>,
 }
@@ -43,9 +44,9 @@ impl<'a> Triage<'a> {
             threshold: None,
             tokenization: Tokenization::Raw,
             progress: &Silent,
-            glossary_files: Vec::new(),
+            glossaries: Vec::new(),
             skipped: Vec::new(),
-            terms: Arc::default(),
+            terms: Vec::new(),
             checkers: Mutex::default(),
         }
     }
@@ -73,17 +74,19 @@ impl<'a> Triage<'a> {
 
     /// Adds terms that are required or forbidden.
     pub fn terms(mut self, terms: impl IntoIterator<Item = Term>) -> Self {
-        self.terms = self.terms.iter().cloned().chain(terms).collect();
+        self.terms.extend(terms);
         self.checkers = Mutex::default();
         self
     }
 
     /// Adds the terms of a CSV, TSV, xlsx or TBX file. Give any [`pair`](Self::pair) first.
     pub fn glossary(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
-        let languages = Languages::from(self.job_pair()?);
-        let terms = mtqe_formats::read_terms(Input::open(&path)?, &languages)?;
-        self.glossary_files.push(path.as_ref().to_owned());
-        Ok(self.terms(terms))
+        let glossary = Glossary::open(path.as_ref())?;
+        // So that a fault in it shows before any scoring.
+        glossary.terms(self.job_pair()?)?;
+        self.glossaries.push(glossary);
+        self.checkers = Mutex::default();
+        Ok(self)
     }
 
     /// Says whether the text is tokenised already.
@@ -154,7 +157,7 @@ impl<'a> Triage<'a> {
                 .tokenization(self.tokenization)
                 .progress(progress)
                 .score(&segments)?;
-            let checker = self.checker(pair);
+            let checker = self.checker(pair)?;
             let scores: Vec<_> = (&indices, estimates)
                 .into_par_iter()
                 .map(|(&index, estimate)| Ok(Some(self.score(&rows[index], estimate?, &checker))))
@@ -185,13 +188,19 @@ impl<'a> Triage<'a> {
         score
     }
 
-    fn checker(&self, pair: LanguagePair) -> Checker {
-        let prepare = || {
-            let checker = (self.skipped.iter().copied()).fold(Checker::new(pair), Checker::skip);
-            checker.glossary(self.terms.clone())
-        };
-        let mut checkers = self.checkers.lock().unwrap_or_else(PoisonError::into_inner);
-        checkers.entry(pair).or_insert_with(prepare).clone()
+    fn checker(&self, pair: LanguagePair) -> Result<Checker, Error> {
+        let checkers = || self.checkers.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(checker) = checkers().get(&pair) {
+            return Ok(checker.clone());
+        }
+        let mut terms = self.terms.clone();
+        for glossary in &self.glossaries {
+            terms.extend(glossary.terms(pair)?);
+        }
+        let checker = (self.skipped.iter().copied()).fold(Checker::new(pair), Checker::skip);
+        let checker = checker.glossary(terms);
+        checkers().insert(pair, checker.clone());
+        Ok(checker)
     }
 }
 

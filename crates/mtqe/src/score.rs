@@ -24,7 +24,8 @@ Examples:
 pub(crate) struct Arguments {
     #[command(flatten)]
     triage: TriageArguments,
-    /// Add a verdict: `ship` for an HTER of at most N with no error from a check, else `edit`
+    /// Add a verdict: `ship` for an HTER of at most N with no error from a check, else `edit`, or
+    /// `approved` for a signed-off segment with no error
     #[arg(short, long, value_name = "N", value_parser = parse_hter)]
     threshold: Option<f64>,
     /// The file to write, or a folder (ending in /) to receive one file for each input

@@ -214,8 +214,11 @@ fn respell_numbers(words: &mut Segment<Words>, matches: &[Match]) {
 
 fn is_wordless_copy(words: &Segment<Words>) -> bool {
     let (source, mt) = (&words.source.tokens, &words.mt.tokens);
-    let is_variable = |token: &Token| token.text == VARIABLE && words.mt.prose.is_some();
+    // Prose hides which placeholder or code stands where.
+    let has_markup = words.source.prose.is_some() || words.mt.prose.is_some();
+    let is_variable = |token: &Token| token.text == VARIABLE && has_markup;
     source.len() == mt.len()
+        && (!has_markup || words.source.text == words.mt.text)
         && (source.iter().zip(mt))
             .all(|(source, mt)| source.text == mt.text && (!has_letter(mt) || is_variable(mt)))
 }

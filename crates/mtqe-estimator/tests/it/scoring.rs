@@ -119,6 +119,7 @@ fn only_a_right_copy_is_certain_to_need_no_edit() {
         ("1,500", "1,500", false),
         ("03/04/2027", "03/04/2027", false),
         ("1200", "120", false),
+        ("{0}", "{1}", false),
         ("30-day", "30-day", false),
         ("DANGER", "DANGER", false),
     ] {

@@ -1,28 +1,46 @@
 //! Keeps a folder's segments from being counted twice where it also holds their scored copies.
 //!
-//! Our scores in a file are not reason enough to leave it out: a CAT file comes back from its
-//! editor with our notes in it. Most of its segments must also be in the folder's other files.
+//! Our scores in a file are not reason enough to leave it out: it may have come back from an editor
+//! with our notes still in it. A copy has nothing else that the folder's other files lack.
 
 use std::hash::BuildHasher;
+use std::path::Path;
 
 use foldhash::HashSet;
 use foldhash::fast::FixedState;
 use mtqe_core::Progress;
-use mtqe_formats::Reader;
+use mtqe_formats::{Reader, Row};
 
 use super::files::Found;
 
-/// `files`, without the scored copies of others among them. A file that `read` cannot open stays,
-/// so that its fault is reported when its turn comes.
+/// The columns that scoring adds to a table.
+const OURS: [&str; 8] = [
+    "file", "status", "hter", "low", "high", "verdict", "findings", "words",
+];
+
+/// `files`, without the scored copies of others among them, and without any scored file in the
+/// subfolder `output`. A file that `read` cannot open stays, so that its fault is reported later.
 pub(super) fn leave_out(
     files: Vec<Found>,
+    output: Option<&Path>,
     read: impl Fn(&Found) -> Option<Reader>,
     progress: &dyn Progress,
 ) -> Vec<Found> {
     if files.len() < 2 {
         return files;
     }
-    let is_scored = |file| read(file).is_some_and(|reader| reader.has_our_scores());
+    let is_in_output = |file: &Found| {
+        let real = mtqe_store::destination(&file.path).ok();
+        real.zip(output)
+            .is_some_and(|(real, output)| real.starts_with(output))
+    };
+    let is_scored = |file| {
+        read(file).is_some_and(|mut reader| {
+            // A document with nothing to score comes back with no note.
+            let is_skipped = |row: Result<Row, _>| row.is_ok_and(|row| row.skip.is_some());
+            reader.has_our_scores() || (is_in_output(file) && reader.all(is_skipped))
+        })
+    };
     let mut order: Vec<_> = files.iter().map(is_scored).zip(0..).collect();
     if !order.iter().any(|&(is_scored, _)| is_scored) {
         return files;
@@ -31,10 +49,20 @@ pub(super) fn leave_out(
     order.sort_unstable();
     let (mut seen, mut is_copy) = (HashSet::default(), vec![false; files.len()]);
     for (is_scored, index) in order {
-        let rows = fingerprints(&files[index], &read);
-        let repeated = (rows.iter()).filter(|row| row.iter().any(|hash| seen.contains(hash)));
-        is_copy[index] = is_scored && 2 * repeated.count() > rows.len();
-        seen.extend(rows.into_iter().flatten());
+        let file = &files[index];
+        if is_scored && is_in_output(file) {
+            is_copy[index] = true;
+            continue;
+        }
+        let mut has_news = false;
+        for row in read(file).into_iter().flatten() {
+            match row {
+                Ok(row) if row.skip.is_some() => {}
+                Ok(row) => has_news |= contents(&row).filter(|&hash| seen.insert(hash)).count() > 0,
+                Err(_) => has_news = true,
+            }
+        }
+        is_copy[index] = is_scored && !has_news;
     }
     let (copies, kept): (Vec<_>, Vec<_>) = files.into_iter().zip(is_copy).partition(|file| file.1);
     if let Some((first, _)) = copies.first() {
@@ -47,15 +75,13 @@ pub(super) fn leave_out(
     kept.into_iter().map(|(file, _)| file).collect()
 }
 
-/// Two hashes for each row: of its text, and of its source in a file of this name, which still
-/// matches once the job has been translated again.
-fn fingerprints(file: &Found, read: impl Fn(&Found) -> Option<Reader>) -> Vec<[u64; 2]> {
+/// A hash for the row's text, for that text in its locales, and for each cell of the user's own.
+fn contents(row: &Row) -> impl Iterator<Item = u64> {
     let hasher = FixedState::default();
-    let name = file.path.file_prefix();
-    let rows = read(file).into_iter().flatten().flatten();
-    rows.map(|row| {
-        let text = hasher.hash_one((&row.source, &row.mt));
-        [text, hasher.hash_one((name, &row.source))]
-    })
-    .collect()
+    let text = hasher.hash_one((&row.source, &row.mt));
+    let locales = row.pair.map(|pair| hasher.hash_one((text, pair)));
+    let cells = (row.other.iter())
+        .filter(|(name, cell)| !OURS.contains(&&**name) && !cell.as_str().is_empty())
+        .map(move |(_, cell)| hasher.hash_one((text, cell.as_str())));
+    [text].into_iter().chain(locales).chain(cells)
 }

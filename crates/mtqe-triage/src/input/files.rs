@@ -44,16 +44,10 @@ pub fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// The tables and CAT files below `folder`, in the order of their names, but for those in the
-/// subfolder `output`.
-pub(super) fn search(
-    folder: &Path,
-    output: Option<&Path>,
-    progress: &dyn Progress,
-) -> Result<Vec<Found>, Error> {
-    let output = output.and_then(|output| mtqe_store::destination(output).ok());
+/// The tables and CAT files below `folder`, in the order of their names.
+pub(super) fn search(folder: &Path, progress: &dyn Progress) -> Result<Vec<Found>, Error> {
     let mut all = Vec::new();
-    walk(folder, output.as_deref(), &mut all)?;
+    walk(folder, &mut all)?;
     all.sort();
     let (known, other): (Vec<_>, Vec<_>) =
         (all.into_iter()).partition(|file| Input::has_known_extension(file));
@@ -75,7 +69,7 @@ pub(super) fn search(
     Ok(known.into_iter().map(found).collect())
 }
 
-fn walk(folder: &Path, output: Option<&Path>, files: &mut Vec<PathBuf>) -> Result<(), Error> {
+fn walk(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
     for entry in fs::read_dir(folder).map_err(Error::at(folder))? {
         let entry = entry.map_err(Error::at(folder))?;
         let (name, path) = (entry.file_name(), entry.path());
@@ -85,10 +79,10 @@ fn walk(folder: &Path, output: Option<&Path>, files: &mut Vec<PathBuf>) -> Resul
             continue;
         }
         // A link to a folder is not followed, since it could lead back here.
-        if !entry.file_type().map_err(Error::at(&path))?.is_dir() {
+        if entry.file_type().map_err(Error::at(&path))?.is_dir() {
+            walk(&path, files)?;
+        } else {
             files.push(path);
-        } else if output.is_none() || path.canonicalize().ok().as_deref() != output {
-            walk(&path, output, files)?;
         }
     }
     Ok(())

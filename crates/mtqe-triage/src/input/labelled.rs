@@ -7,7 +7,7 @@ use mtqe_formats::{Examples, Kind, Languages, Options};
 use mtqe_language::LanguagePair;
 
 use super::files::{Found, check_stdin_once};
-use super::{Files, Inputs};
+use super::{Files, Inputs, can_be_reread};
 use crate::Error;
 
 /// The examples, and the files that they are from.
@@ -43,11 +43,10 @@ impl Inputs {
             groups.iter().map(read).collect()
         };
         let overriding = self.options_for(Languages::from(pair).overriding());
-        // One input may be a pipe, which cannot be tried twice.
-        let is_alone = overrides && groups.len() == 1;
-        let mut parts = read_all(if is_alone { &overriding } else { &strict });
+        let is_single_try = overrides && !groups.iter().flat_map(Group::paths).all(can_be_reread);
+        let mut parts = read_all(if is_single_try { &overriding } else { &strict });
         let is_refused = |part: &Result<_, Error>| part.as_ref().is_err_and(Error::is_other_pair);
-        if overrides && !is_alone && parts.iter().all(is_refused) {
+        if overrides && !is_single_try && parts.iter().all(is_refused) {
             parts = read_all(&overriding);
         }
         let parts: Vec<Examples> = parts.into_iter().collect::<Result<_, _>>()?;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use mtqe_core::Progress;
 use mtqe_formats::{Input, Languages, Options, Reader, Row};
+use mtqe_store::destination;
 
 pub(crate) use self::files::Found;
 pub use self::files::{check_stdin_once, is_standard_stream};
@@ -68,7 +69,7 @@ impl Inputs {
         Files::Paths(vec![path.into()]).into()
     }
 
-    /// What there is to score. A search leaves out the subfolder `output`.
+    /// What there is to score. The folder `output` is where the results will go.
     pub(crate) fn sources(
         &self,
         options: &Options,
@@ -118,9 +119,18 @@ impl Inputs {
         let mut all = Vec::new();
         for path in paths {
             if path.is_dir() {
-                let found = files::search(path, output, progress)?;
+                let found = files::search(path, progress)?;
+                let [real, output] = [Some(&**path), output].map(|path| destination(path?).ok());
+                let subfolder = output.filter(|output| {
+                    real.is_some_and(|real| *output != real && output.starts_with(real))
+                });
                 let read = |file: &Found| Reader::new(self.open(&file.path).ok()?, options).ok();
-                all.extend(earlier_outputs::leave_out(found, read, progress));
+                all.extend(earlier_outputs::leave_out(
+                    found,
+                    subfolder.as_deref(),
+                    read,
+                    progress,
+                ));
             } else {
                 all.push(Found::named(path));
             }
@@ -149,9 +159,8 @@ impl Source {
         sources.chain([&*self.file.path])
     }
 
-    /// A pipe can be read only once.
     pub(crate) fn can_be_reread(&self) -> bool {
-        (self.paths()).all(|path| !is_standard_stream(path) && path.is_file())
+        self.paths().all(can_be_reread)
     }
 }
 
@@ -169,6 +178,11 @@ pub fn open(path: &Path, encoding: Option<&str>) -> Result<Input, Error> {
         Some(encoding) => input.with_encoding(encoding)?,
         None => input,
     })
+}
+
+/// A pipe can be read only once.
+fn can_be_reread(path: &Path) -> bool {
+    !is_standard_stream(path) && path.is_file()
 }
 
 /// The next rows, unless there are none.

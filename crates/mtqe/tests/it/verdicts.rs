@@ -137,3 +137,17 @@ fn evaluation_ships_what_scoring_ships() {
         [1, 2, 0]
     );
 }
+
+#[test]
+fn a_region_on_one_side_chooses_the_numbers_and_the_terms() {
+    let rows = "1,250\t1.250\nThe bike\tDas Velo\n";
+    let folder = Folder::with_model(&[
+        ("ch.tsv", &format!("src\tTarget (de-CH)\n{rows}")),
+        ("de.tsv", &format!("src\tTarget (de-DE)\n{rows}")),
+        ("terms.csv", "en,de-DE,de-CH\nbike,Fahrrad,Velo\n"),
+    ]);
+    let line = "score ch.tsv de.tsv -m m -t 100 --glossary terms.csv -f jsonl";
+    let rows = json_lines(&folder.output(line));
+    let verdicts: Vec<_> = rows.iter().map(|row| &row["verdict"]).collect();
+    assert_eq!(verdicts, ["edit", "ship", "ship", "edit"]);
+}
