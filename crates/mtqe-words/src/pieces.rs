@@ -7,6 +7,11 @@ use mtqe_text::{pair_sentences, split_sentences};
 
 /// The most tokens on either side of a window.
 pub(crate) const MAX_TOKENS: usize = 100;
+/// A segment with more sentences than this is a list of fragments. A reader's cost for each piece
+/// would then outweigh that of the words.
+const MANY_SENTENCES: usize = 500;
+/// The tokens of an ordinary sentence, up to which such fragments are joined.
+const JOINED_TOKENS: usize = 24;
 
 /// Tokens of a source and of its translation. One side is empty if a sentence was left out or added.
 pub(crate) type Place = Segment<Range<usize>>;
@@ -25,9 +30,23 @@ pub(crate) fn pair_up(source: &[&str], mt: &[&str], ratio: f32) -> Vec<Place> {
         return vec![whole];
     }
     let groups = pair_sentences(&source.lengths, &mt.lengths).into_iter();
-    groups
+    let mut pairs: Vec<_> = groups
         .map(|group| Segment::new(source.tokens(group.source), mt.tokens(group.mt)))
-        .collect()
+        .collect();
+    if pairs.len() > MANY_SENTENCES {
+        pairs.dedup_by(|next, kept| {
+            let joined = Segment::new(
+                kept.source.start..next.source.end,
+                kept.mt.start..next.mt.end,
+            );
+            let fits = longest(&joined) <= JOINED_TOKENS;
+            if fits {
+                *kept = joined;
+            }
+            fits
+        });
+    }
+    pairs
 }
 
 /// A pair of sentences itself, or its equal windows if it has more than [`MAX_TOKENS`].
@@ -104,6 +123,12 @@ mod tests {
         check(&[30, 8], &[14, 15, 8], &[(30, 29), (8, 8)]);
         check(&[10, 40, 20], &[10, 20], &[(10, 10), (40, 0), (20, 20)]);
         check(&[], &[60, 60], &[(0, 60), (0, 60)]);
+    }
+
+    #[test]
+    fn a_long_run_of_fragments_is_joined_into_ordinary_sentences() {
+        check(&[2; 500], &[2; 500], &[(2, 2); 500]);
+        check(&[2; 600], &[2; 600], &[(24, 24); 50]);
     }
 
     #[test]

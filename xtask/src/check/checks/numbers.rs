@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use super::data::{Row, Translations};
+use super::{holds, only};
 use crate::check::Checks;
 
 const MIN_PERCENT_HELD: f64 = 95.0;
@@ -135,8 +136,8 @@ fn demetr(checks: &mut Checks) -> Result<()> {
             } else {
                 &mut in_digits
             };
-            changes.push(holds(&checker, &row.src_sent, &row.pert_sent));
-            intact.push(holds(&checker, &row.src_sent, &row.mt_sent));
+            changes.push(holds(&checker, Segment::new(&row.src_sent, &row.pert_sent)));
+            intact.push(holds(&checker, Segment::new(&row.src_sent, &row.mt_sent)));
         }
     }
     let what = |count, kind| format!("% of DEMETR's {count} {kind} that are held");
@@ -156,9 +157,9 @@ fn demetr(checks: &mut Checks) -> Result<()> {
 
 fn false_alarms(checks: &mut Checks, news: &[Translations], interface: &[Translations]) {
     let held = |set: &Translations, rows: Vec<&Row>| {
-        let checker = only(set.pair, &[Check::Numbers, Check::Units]);
+        let checker = only(&[Check::Numbers, Check::Units], set.pair);
         rows.iter()
-            .map(|row| holds(&checker, &row.source, &row.target))
+            .map(|row| holds(&checker, Segment::new(&row.source, &row.target)))
             .collect::<Vec<_>>()
     };
     let news: Vec<_> = news
@@ -187,16 +188,18 @@ fn false_alarms(checks: &mut Checks, news: &[Translations], interface: &[Transla
 /// Each fault is planted in turn at every run of digits that a translation shares with its source.
 fn planted(checks: &mut Checks, news: &[Translations]) {
     let of_language = |set: &Translations| {
-        let checker = only(set.pair, &[Check::Numbers, Check::Units, Check::Addresses]);
+        let checker = only(&[Check::Numbers, Check::Units, Check::Addresses], set.pair);
         let mut held = FAULTS.map(|_| Vec::new());
-        for row in other_half(set).filter(|row| !holds(&checker, &row.source, &row.target)) {
+        for row in
+            other_half(set).filter(|row| !holds(&checker, Segment::new(&row.source, &row.target)))
+        {
             for run in
                 digit_runs(&row.target).filter(|run| row.source.contains(&row.target[run.clone()]))
             {
                 for ((_, fault), held) in FAULTS.iter().zip(&mut held) {
                     held.extend(
                         fault(&row.target, run.clone())
-                            .map(|bad| holds(&checker, &row.source, &bad)),
+                            .map(|bad| holds(&checker, Segment::new(&row.source, &bad))),
                     );
                 }
             }
@@ -253,18 +256,6 @@ fn digit_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
 
 fn replaced(text: &str, place: Range<usize>, new: &str) -> String {
     [&text[..place.start], new, &text[place.end..]].concat()
-}
-
-fn only(pair: LanguagePair, kept: &[Check]) -> Checker {
-    let others = Check::ALL.iter().filter(|check| !kept.contains(check));
-    others.fold(Checker::new(pair), |checker, &other| checker.skip(other))
-}
-
-fn holds(checker: &Checker, source: &str, mt: &str) -> bool {
-    checker
-        .check(Segment::new(source, mt))
-        .iter()
-        .any(|finding| finding.is_error())
 }
 
 fn percent(held: &[bool]) -> f64 {
