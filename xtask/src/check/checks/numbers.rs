@@ -4,7 +4,7 @@ use std::fs;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
-use mtqe_checks::{Check, Checker, LanguagePair, Segment};
+use mtqe_checks::{Check, Segment};
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -122,8 +122,8 @@ fn demetr(checks: &mut Checks) -> Result<()> {
     for (name, code) in DEMETR_LANGUAGES {
         // A changed number in a name, as in F-35, is a changed product code.
         let checker = only(
-            format!("{code}-en").parse()?,
             &[Check::Numbers, Check::Units, Check::Addresses],
+            format!("{code}-en").parse()?,
         );
         for row in all
             .iter()
