@@ -19,6 +19,8 @@ pub(crate) enum Kind {
     FileName,
     /// Capitals with digits, such as `XR-500`.
     ProductCode,
+    /// `user_id`, `--force`, or what stands in backticks.
+    Identifier,
 }
 
 const ROOT_FOLDERS: [&str; 9] = [
@@ -41,13 +43,25 @@ pub(crate) fn find(prose: &str) -> Vec<Address> {
     let mut found = Vec::new();
     let bytes = prose.as_bytes();
     let mut at = 0;
-    // Every address has a digit, or one of these marks with more after it.
+    // Every address has a digit, an underscore, a backtick or two hyphens, or one of these marks with more after it.
     let is_sign = |at: usize| match bytes[at] {
-        b'0'..=b'9' => true,
+        b'0'..=b'9' | b'_' | b'`' => true,
+        b'-' => bytes.get(at + 1) == Some(&b'-'),
         b'.' | b'@' | b'/' | b'\\' => bytes.get(at + 1).is_some_and(|&next| next != b' '),
         _ => false,
     };
     while let Some(sign) = (at..bytes.len()).find(|&at| is_sign(at)) {
+        if bytes[sign] == b'`' {
+            at = sign + 1;
+            if let Some(length) = backticked(&prose[..sign], &prose[at..]) {
+                found.push(Address {
+                    range: at..at + length,
+                    kind: Kind::Identifier,
+                });
+                at += length + 1;
+            }
+            continue;
+        }
         let start = at + prose[at..sign].trim_end_matches(is_part).len();
         at = prose.len() - prose[sign..].trim_start_matches(is_part).len();
         if prose[start..at].contains("://") {
@@ -64,6 +78,14 @@ pub(crate) fn find(prose: &str) -> Vec<Address> {
         classify(&prose[start..at], start, &mut found);
     }
     found
+}
+
+/// The length of the code after a backtick. Backticks also stand for apostrophes and open quotations.
+fn backticked(before: &str, after: &str) -> Option<usize> {
+    let (code, rest) = after.split_once('`')?;
+    let is_letter = |c: char| c.is_ascii_alphanumeric();
+    let is_code = code.trim() == code && code.contains(is_letter) && !code.contains('\n');
+    (is_code && !before.ends_with(is_letter) && !rest.starts_with(is_letter)).then_some(code.len())
 }
 
 /// The length of the ` Files\Acme` that goes on from `C:\Program`.
@@ -116,8 +138,13 @@ fn classify(run: &str, start: usize, found: &mut Vec<Address>) {
                 },
             );
         } else {
-            let parts = word.split(['/', ':']).filter_map(product_code);
-            parts.for_each(|code| push(code, Kind::ProductCode));
+            for part in word.split(['/', ':']) {
+                if let Some(code) = product_code(part) {
+                    push(code, Kind::ProductCode);
+                } else if let Some(name) = identifier(part) {
+                    push(name, Kind::Identifier);
+                }
+            }
         }
     }
 }
@@ -206,6 +233,23 @@ fn is_other_host(word: &str) -> bool {
     host.split('.').all(is_label)
         && name.contains(char::is_alphabetic)
         && (GENERIC_DOMAINS.contains(&domain) || (is_country && is_plain))
+}
+
+/// The `--force` of `--force=yes`, or the `user_id` of `user_id-Feld`. `E_xit` marks a menu's key.
+fn identifier(word: &str) -> Option<&str> {
+    if let Some(name) = word.strip_prefix("--") {
+        let end = name.find(|c: char| !(c.is_lowercase() || c.is_ascii_digit() || c == '-'));
+        let name = name[..end.unwrap_or(name.len())].trim_end_matches('-');
+        return name
+            .starts_with(char::is_lowercase)
+            .then(|| &word[.."--".len() + name.len()]);
+    }
+    let names = word.split(|c: char| !c.is_alphanumeric() && c != '_');
+    names.map(|name| name.trim_matches('_')).find(|name| {
+        let is_title = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+        let first = name.split_once('_').map_or("", |(first, _)| first);
+        first.len() > 1 && first.starts_with(char::is_alphabetic) && !is_title
+    })
 }
 
 /// The capitals and digits of `XR-500-Drucker` or `anti-F35`.

@@ -175,6 +175,11 @@ impl Vocabulary {
         self.source_only.contains(&word.key)
     }
 
+    /// Whether `word` is listed for the source language.
+    pub(crate) fn is_of_source(&self, word: &Word) -> bool {
+        self.in_source.contains(&word.key)
+    }
+
     /// Whether `word` is a function word of the target language.
     pub(crate) fn is_target_function(&self, word: &Word) -> bool {
         self.target_function.contains(&word.key)

@@ -24,5 +24,5 @@ pub(crate) fn has_escapes(text: &str) -> bool {
         before.is_some_and(|before| !before.ends_with(char::is_alphanumeric))
     });
     let mut escaped = text.split('\\').skip(1);
-    !has_drive && escaped.all(|rest| rest.starts_with(['n', 'r', 't', '"', '\'']))
+    !has_drive && escaped.all(|rest| rest.starts_with(['n', 'r', 't', '(', '"', '\'']))
 }

@@ -11,7 +11,7 @@ use crate::Parsed;
 use crate::placeholder::{Placeholder, Syntax};
 
 /// Marks that may hold an expression. An opening mark comes before those that it starts with.
-const TEMPLATES: [(&str, &str); 9] = [
+const TEMPLATES: [(&str, &str); 10] = [
     ("{{{", "}}}"),
     ("{{", "}}"),
     ("${", "}"),
@@ -19,6 +19,7 @@ const TEMPLATES: [(&str, &str); 9] = [
     ("#{", "}"),
     ("$t(", ")"),
     ("$(", ")"),
+    ("\\(", ")"),
     ("<%=", "%>"),
     ("[[", "]]"),
 ];
@@ -41,6 +42,7 @@ pub(crate) fn parse(text: &str, at: usize) -> Option<Placeholder<'_>> {
         braces,
         enclosed,
         underscored,
+        field,
         dollar,
         shell,
     ));
@@ -156,6 +158,14 @@ fn underscored(input: &str) -> Parsed<'_, Parts<'_>> {
     let name = take_while_m_n(1, MAX_EXPRESSION_CHARS, char::is_alphanumeric);
     let (rest, name) = delimited(tag("__"), name, tag("__")).parse(input)?;
     Ok((rest, (Syntax::Template("__"), name, "")))
+}
+
+/// `[FIRST_NAME]`. Without an underscore it may be a key or a word, as `[OK]` is.
+fn field(input: &str) -> Parsed<'_, Parts<'_>> {
+    let word = take_while1(|c: char| c.is_uppercase() || c.is_ascii_digit() || c == '_');
+    let name = verify(word, |name: &str| name.trim_matches('_').contains('_'));
+    let (rest, name) = delimited(char('['), name, char(']')).parse(input)?;
+    Ok((rest, (Syntax::Template("["), name, "")))
 }
 
 fn shell(input: &str) -> Parsed<'_, Parts<'_>> {

@@ -43,7 +43,7 @@ pub enum MismatchKind {
     Added,
     /// The translation has another value in its place.
     Changed,
-    /// A minus or ± was lost or added, or a < turned round.
+    /// A minus or ± was lost or added, or a < became another sign.
     Sign,
     /// It changed places with another value: 12 Nm and 24 hours became 24 Nm and 12 hours.
     Swapped,

@@ -6,10 +6,11 @@ use crate::chars::{Class, class, fold, is_hangul, is_letter};
 use crate::units::Units;
 use crate::value::Value;
 
-const LISTS: [&str; 3] = [
+const LISTS: [&str; 4] = [
     include_str!("../data/numerals.txt"),
     include_str!("../data/units.txt"),
     include_str!("../data/context.txt"),
+    include_str!("../data/relations.txt"),
 ];
 
 /// A numeral of this many bytes is taken as a stem, with no `*`. Shorter ones begin too many other words.
@@ -249,7 +250,9 @@ mod tests {
             for field in line.split(' ').skip(1) {
                 let (key, words) = field.split_once('=').expect(field);
                 assert!(
-                    Meaning::of_key(key).is_some() || ["style", "regions", "years"].contains(&key),
+                    Meaning::of_key(key).is_some()
+                        || ["style", "regions", "years", "from-to"].contains(&key)
+                        || key.strip_prefix('/').and_then(Units::named).is_some(),
                     "{field}"
                 );
                 assert!(

@@ -8,6 +8,7 @@ mod paired;
 mod pairing;
 mod quantity;
 mod read;
+mod relations;
 mod tokens;
 mod units;
 mod unpaired;
@@ -24,6 +25,7 @@ use mtqe_core::Side;
 use crate::chars::{Class, class};
 use crate::locale::Locale;
 use crate::pairing::{Both, Pairs, Text};
+use crate::relations::Wording;
 use crate::tokens::Tokens;
 
 /// Compares the quantities of sources and their translations, for one pair of languages.
@@ -32,6 +34,7 @@ use crate::tokens::Tokens;
 pub struct Numbers {
     source: Locale,
     target: Locale,
+    wordings: Both<Wording>,
 }
 
 impl Numbers {
@@ -40,6 +43,7 @@ impl Numbers {
         Self {
             source: Locale::new(pair.source()),
             target: Locale::new(pair.target()),
+            wordings: [pair.source(), pair.target()].map(|language| Wording::new(language.code())),
         }
     }
 
@@ -53,6 +57,18 @@ impl Numbers {
         let pairs = pairing::pair(&mut texts);
         let mut mismatches = paired::judge(&texts, &pairs.single);
         mismatches.extend(unpaired::judge(&mut texts, &pairs.single));
+        // Where a value or a unit is wrong, these would report it again.
+        if mismatches
+            .iter()
+            .all(|found| found.severity != Severity::Error)
+        {
+            mismatches.extend(relations::lost_denominators(
+                &texts,
+                &pairs.single,
+                &self.wordings[1],
+            ));
+            mismatches.extend(relations::reversals(&texts, &self.wordings));
+        }
         // The fields of a date share one place, which is reported once.
         let start =
             |place: &Option<Range<usize>>| place.as_ref().map_or(usize::MAX, |range| range.start);

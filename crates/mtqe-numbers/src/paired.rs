@@ -150,14 +150,6 @@ impl<'a> Judge<'a> {
         if source.per.contradicts(mt.per) {
             return Some((MismatchKind::UnitChanged, Error));
         }
-        // "Per day" may well become "daily", and "per kg" nothing else.
-        if source.per.is_some()
-            && !source.per.meets(Units::TIME | mt.per)
-            && self.lists(1, source.per)
-            && !self.overview().named[1].meets(source.per)
-        {
-            return Some((MismatchKind::UnitLost, Error));
-        }
         let [from, to] = moved(both)?;
         let overview = self.overview();
         // Equal values may have been paired crosswise.

@@ -30,8 +30,8 @@ pub(crate) struct Quantity {
     /// A letter is joined to it that may be a scale, as in 10k.
     pub(crate) has_letter: bool,
     pub(crate) sign: Sign,
-    /// Whether it follows a < or a >.
-    pub(crate) bound: Option<Ordering>,
+    /// Whether it follows a < or a >, and whether that allows the value itself, as ≤ does.
+    pub(crate) bound: Option<(Ordering, bool)>,
     /// The other end of its range, and whether that comes before or after it.
     pub(crate) other_end: Option<(Reading, Ordering)>,
     pub(crate) units: Units,
@@ -39,6 +39,10 @@ pub(crate) struct Quantity {
     pub(crate) has_sure_unit: bool,
     /// The unit after "per" or a slash.
     pub(crate) per: Units,
+    /// The "day" of mg/kg/day.
+    pub(crate) second_per: Units,
+    /// The byte at which its denominators end, if it has any.
+    pub(crate) per_end: usize,
     /// The month that it is a day of.
     pub(crate) month: Option<u8>,
     pub(crate) is_time: bool,
@@ -125,6 +129,8 @@ impl Quantity {
             units: Units::NONE,
             has_sure_unit: false,
             per: Units::NONE,
+            second_per: Units::NONE,
+            per_end: 0,
             month: None,
             is_time: false,
             half_day: None,

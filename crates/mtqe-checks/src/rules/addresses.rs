@@ -11,6 +11,7 @@ use crate::rule::{Description, Example, Place, Report, Rule, Setup, quote};
 pub(crate) const DESCRIPTION: Description = Description {
     name: "addresses",
     finds: "A URL, e-mail address, path, file name or product code that is changed, lost or added. \
+        Identifiers must stay too: `user_id`, `MAX_RETRIES`, `--force` and what stands in backticks. \
         The case of a host and the hyphens of a code do not count. A code with fewer than three \
         digits, such as `G20` or `CO2`, is often put into words, so its loss is only a warning.",
     why: "The link is dead, the mail goes astray, or the reader orders the wrong part.",
@@ -54,7 +55,7 @@ fn check(context: &Context, report: &mut Report) {
     let mut is_in = |side, item: &Item| {
         searches.next().is_some() && occurs(item, context.prose.side(side).as_str())
     };
-    let family = |item: &Item| item.kind == Kind::ProductCode;
+    let family = |item: &Item| [Kind::ProductCode, Kind::Identifier].map(|kind| item.kind == kind);
     for difference in differences(&items, Repeats::Ignore, |item| &item.key, family) {
         let (old, new) = match difference {
             Difference::Lost(old) => (Some(old), None),
@@ -71,6 +72,10 @@ fn check(context: &Context, report: &mut Report) {
             old.filter(|old| !is_in(Side::Mt, old)),
             new.filter(|new| !is_in(Side::Source, new)),
         ) {
+            (Some(old), new) if may_mark_key(old, new, context) => report.warning(
+                Place::Prose(Side::Source, old.range.clone()),
+                format!("{} is missing; copy it from the source, unless its underscore marks a menu's key.", quote(old.written)),
+            ),
             (Some(old), Some(new)) => report.error(
                 Place::Prose(Side::Mt, new.range.clone()),
                 format!(
@@ -93,7 +98,7 @@ fn check(context: &Context, report: &mut Report) {
                     report.error(place, message)
                 }
             }
-            (None, Some(new)) if !is_short_code(new) => report.error(
+            (None, Some(new)) if !is_short_code(new) && new.kind != Kind::Identifier => report.error(
                 Place::Prose(Side::Mt, new.range.clone()),
                 format!(
                     "The {} {} is not in the source; remove it.",
@@ -122,7 +127,7 @@ fn items<'a>(context: &'a Context, side: Side) -> Vec<Item<'a>> {
                     (written[..path].to_lowercase() + written[path..].trim_end_matches('/')).into()
                 }
                 Kind::ProductCode => written.replace('-', "").into(),
-                Kind::Path | Kind::FileName => written.into(),
+                Kind::Path | Kind::FileName | Kind::Identifier => written.into(),
             };
             Item {
                 range: address.range.clone(),
@@ -141,7 +146,20 @@ fn noun(kind: Kind) -> &'static str {
         Kind::Path => "path",
         Kind::FileName => "file name",
         Kind::ProductCode => "code",
+        Kind::Identifier => "identifier",
     }
+}
+
+/// Whether `old` may be a word with a menu's key, as `hi_dden` is. The translation then marks one too.
+fn may_mark_key(old: &Item, new: Option<&Item>, context: &Context) -> bool {
+    let Some((_, end)) = old.written.split_once('_') else {
+        return false;
+    };
+    old.kind == Kind::Identifier
+        && end.chars().all(char::is_lowercase)
+        && !context.text.source.contains('`')
+        && context.prose.mt.as_str().contains('_')
+        && new.is_none_or(|new| new.written.rsplit('_').next() != Some(end))
 }
 
 fn is_short_code(item: &Item) -> bool {
@@ -181,6 +199,8 @@ fn occurs(item: &Item, prose: &str) -> bool {
             prose[at + written.len()..].chars(),
         );
         let goes_on = |next: Option<char>, then: Option<char>| match next {
+            // It may start a compound.
+            Some('-') if item.kind == Kind::Identifier => false,
             Some('.' | '/' | '\\' | '_' | '@' | '-' | '?' | '#' | '&' | '=') => {
                 then.is_some_and(|c| c.is_ascii_alphanumeric() || c == '/')
             }

@@ -1,3 +1,5 @@
+mod plain;
+
 use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::Range;
@@ -12,9 +14,10 @@ use crate::rule::{Description, Example, Place, Report, Rule, Setup, quote};
 pub(crate) const DESCRIPTION: Description = Description {
     name: "codes",
     finds: "An inline code or a tag that is lost, added, changed or badly nested. \
-        It reads the codes of XLIFF, TMX and Phrase, HTML and XML, and `{% tags %}`. \
+        It reads the codes of XLIFF, TMX and Phrase, HTML and XML, BBCode, and `{% tags %}`. \
         Attributes must stay as they are, but for those that hold text, such as `alt` and `title`. \
-        It also finds a pair of tags that has lost its text, and a split `&amp;` or `\\n`.",
+        It also finds a pair of tags that has lost its text, a split `&amp;` or Markdown link, \
+        a written `\\n` that is split or lost, and an engine's `<unk>`.",
     why: "The file does not convert back, or loses a link, an image or its formatting.",
     example: Example::new(
         "Click <b>Save</b> now.",
@@ -112,6 +115,7 @@ type Placing = fn(Side, Range<usize>) -> Place;
 fn check(context: &Context, report: &mut Report) {
     check_escapes(context, report);
     check_markup(&context.markup, Place::Text, report);
+    plain::check(context, report);
     // Escaped tags, as `&lt;b&gt;`, come to light in the prose.
     if !report.has_error() && context.text.source.contains("&lt;") {
         let inner = context.prose.map(|prose| Markup::of(prose.as_str()));

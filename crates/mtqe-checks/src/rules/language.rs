@@ -22,7 +22,7 @@ pub(crate) const DESCRIPTION: Description = Description {
         a source that is not in the source language. Simplified and Traditional Chinese, or Latin \
         and Cyrillic Serbian, are told apart only if the tag gives a script or a region. Within \
         one script it knows 40 languages, and it is silent on others and where a string is too \
-        short to tell. A copy of the source is an error if it has ordinary words, a warning if it \
+        short to tell. A copy of the source, exact or reworded, is an error if it has ordinary words, a warning if it \
         may be a name, and right if it has only codes, acronyms and words of both languages.",
     why: "The reader cannot read it. A model of effort may still score it well, since a copy or a \
         related language keeps the source's shape.",
@@ -37,6 +37,8 @@ pub(crate) const DESCRIPTION: Description = Description {
 const LEAST_RUN_WORDS: usize = 4;
 /// The same, for a run in quotation marks or brackets, or one with no function word.
 const LEAST_LONG_RUN_WORDS: usize = 8;
+/// A near copy has this many words of the source language for each that may be of the target's.
+const SOURCE_WORDS_PER_UNKNOWN: usize = 4;
 
 pub(crate) fn prepare(setup: &Setup) -> Option<impl Rule + use<>> {
     let (source, target) = (setup.pair.source(), setup.pair.target());
@@ -67,8 +69,7 @@ impl Rule for Languages {
         let (source, words) = (context.prose.source.as_str(), &context.words.source);
         if let Some(found) = self.source.other(source, words, &self.vocabulary) {
             let message = format!(
-                "The source seems to be {found}, not `{}`; check the language pair, and that source and translation are not swapped.",
-                self.source.language
+                "The source seems to be {found}, which is not the source language; check the language pair, and that source and translation are not swapped."
             );
             report.error(Place::Prose(Side::Source, span(words)), message);
         }
@@ -76,8 +77,7 @@ impl Rule for Languages {
         let (mt, words) = (context.prose.mt.as_str(), &context.words.mt);
         if let Some(found) = self.target.other(mt, words, &self.vocabulary) {
             let message = format!(
-                "The translation seems to be {found}; translate it into `{}`.",
-                self.target.language
+                "The translation seems to be {found}; translate it into the target language."
             );
             return report.error(Place::Prose(Side::Mt, span(words)), message);
         }
@@ -88,15 +88,18 @@ impl Rule for Languages {
         if let Some(writing) = &self.target.writing {
             for range in writing.strays(mt, words, self.source.writing.as_ref()) {
                 let message = format!(
-                    "{} is in another script than `{}`; translate or transcribe it.",
-                    quote(&mt[range.clone()]),
-                    self.target.language
+                    "{} is in another script than the target language's; translate or transcribe it.",
+                    quote(&mt[range.clone()])
                 );
                 report.error(Place::Prose(Side::Mt, range), message);
             }
         }
         if !is_copy && !self.may_copy {
             self.check_runs(context, report);
+            if !report.has_error() && self.is_near_copy(mt, words) {
+                let message = "The translation is still in the source language; translate it.";
+                report.error(Place::Prose(Side::Mt, span(words)), message);
+            }
         }
     }
 }
@@ -112,6 +115,36 @@ impl Languages {
             Role::Kept => {}
         }
         role == Role::Ordinary
+    }
+
+    /// Whether a translation is the source, reworded in its own language. It shares too many words
+    /// with the source for the identifier, and in runs too short for `check_runs`.
+    fn is_near_copy(&self, mt: &str, words: &[Word]) -> bool {
+        let shared = words.iter().filter(|word| word.is_shared).count();
+        if 2 * shared < words.len() || self.vocabulary.are_relatives() {
+            return false;
+        }
+        let (mut of_source, mut unknown, mut has_grammar) = (0, 0, false);
+        for (index, word) in words
+            .iter()
+            .enumerate()
+            .filter(|(_, word)| !word.is_number())
+        {
+            let is_plain = index == 0 || word.case == Case::Lower;
+            if word.is_shared || self.vocabulary.is_of_source(word) {
+                let counts = is_plain && self.vocabulary.role(mt, word) == Role::Ordinary;
+                if counts && index > 0 && is_cited(mt, &word.range) {
+                    return false;
+                }
+                of_source += usize::from(counts);
+                has_grammar |= counts && self.vocabulary.is_source_only(word);
+            } else if word.script != words[0].script || self.vocabulary.is_target_function(word) {
+                return false;
+            } else {
+                unknown += 1;
+            }
+        }
+        has_grammar && of_source >= LEAST_RUN_WORDS.max(SOURCE_WORDS_PER_UNKNOWN * unknown)
     }
 
     /// Reports the long runs of words that stand in the same order in the source.

@@ -1,5 +1,7 @@
 //! A name with one part replaced, or with words added.
 
+use std::ops::Range;
+
 use foldhash::{HashMap, HashSet};
 use mtqe_core::Side;
 use unicode_normalization::UnicodeNormalization;
@@ -13,7 +15,7 @@ use crate::words::{Case, Key, Word, span};
 pub(crate) const DESCRIPTION: Description = Description {
     name: "names",
     finds: "A name of several words in which one is replaced by another, and words added to a \
-        segment that is only a name. Inflected forms and translated titles pass. It is a warning \
+        segment that is only a name. A surname after a title, as in `Dr. Okafor`, counts too. Inflected forms and translated titles pass. It is a warning \
         where the new word may be another spelling or a translation. It cannot follow a name into \
         another script.",
     why: "The translation reads well and is about somebody or something else.",
@@ -38,11 +40,16 @@ const START_CHARS: usize = 4;
 const MOST_NAME_WORDS_ALONE: usize = 4;
 /// Words with at least this share of their letters in common may be spellings of one name.
 const LEAST_SIMILARITY: f64 = 0.6;
+/// What stands before a surname.
+const TITLES: &str = "dr dra doctor doktor docteur dott prof professor mr mrs ms miss herr herrn frau \
+    m mme monsieur madame sr sra señor señora senhor senhora sig signor signora dhr heer meneer mevrouw \
+    hr fru pan pani";
 
 pub(crate) fn prepare(setup: &Setup) -> Option<impl Rule + use<>> {
     let codes = [setup.pair.source().code(), setup.pair.target().code()];
     Some(Names {
         vocabulary: Vocabulary::new(setup.pair),
+        titles: TITLES.split_whitespace().map(Key::of).collect(),
         knows_titles: codes.contains(&"en"),
         is_into_turkic: matches!(codes[1], "az" | "tr"),
     })
@@ -50,6 +57,7 @@ pub(crate) fn prepare(setup: &Setup) -> Option<impl Rule + use<>> {
 
 struct Names {
     vocabulary: Vocabulary,
+    titles: HashSet<Key>,
     /// Whether the vocabulary has the titles of one side.
     knows_titles: bool,
     /// There a common noun after a name has a capital and a possessive ending: `Van Gölü`.
@@ -67,10 +75,58 @@ impl Rule for Names {
             self.check_replaced(context, report);
             self.check_added(context, report);
         }
+        if !report.has_error() {
+            self.check_surnames(context, report);
+        }
     }
 }
 
 impl Names {
+    fn check_surnames(&self, context: &Context, report: &mut Report) {
+        let (source, mt) = (context.prose.source.as_str(), context.prose.mt.as_str());
+        let mut starts = None;
+        let surnames = self.lone_surnames(source, &context.words.source);
+        for (original, name) in surnames.zip(self.lone_surnames(mt, &context.words.mt)) {
+            let (old, new) = (original.text(source), name.text(mt));
+            let starts: &HashSet<_> = starts.get_or_insert_with(|| {
+                context
+                    .words
+                    .mt
+                    .iter()
+                    .map(|word| start(word.text(mt)))
+                    .collect()
+            });
+            let (folded_old, folded_new) = (fold(old), fold(new));
+            if original.script != name.script
+                || starts.contains(&start(old))
+                || is_inflected(&folded_old, &folded_new)
+            {
+                continue;
+            }
+            let is_doubtful = is_respelt(&folded_old, &folded_new);
+            report_replaced(report, name.range.clone(), [old, new], is_doubtful);
+        }
+    }
+
+    /// The names after a title that the other side lacks.
+    fn lone_surnames<'a>(
+        &'a self,
+        text: &'a str,
+        words: &'a [Word],
+    ) -> impl Iterator<Item = &'a Word> {
+        words.array_windows().filter_map(move |[title, name]| {
+            let is_surname = !name.is_shared
+                && is_capitalised(name)
+                && self.titles.contains(&title.key)
+                // `5 ms` and `5 m` are units.
+                && (title.case == Case::Title || title.chars > 2)
+                && matches!(text[title.range.end..name.range.start].trim(), "" | ".")
+                && !self.titles.contains(&name.key)
+                && !self.vocabulary.is_common(name);
+            is_surname.then_some(name)
+        })
+    }
+
     fn check_replaced(&self, context: &Context, report: &mut Report) {
         let (source, mt) = (context.prose.source.as_str(), context.prose.mt.as_str());
         let originals: HashMap<_, _> = self.partly_shared(source, &context.words.source).collect();
@@ -104,17 +160,9 @@ impl Names {
                 _ => self.is_into_turkic && new.ends_with(['ı', 'i', 'u']),
             };
             let is_joined = source[original[changed].range.end..].starts_with('-');
-            let place = Place::Prose(Side::Mt, span(name));
-            let message = format!(
-                "The name {} has become {}",
-                quote(&source[span(original)]),
-                quote(&mt[span(name)])
-            );
-            if is_respelt(&old, &new) || may_be_noun || is_heading || is_joined {
-                report.warning(place, format!("{message}; check that it is the same name."));
-            } else {
-                report.error(place, format!("{message}; restore the name."));
-            }
+            let is_doubtful = is_respelt(&old, &new) || may_be_noun || is_heading || is_joined;
+            let names = [&source[span(original)], &mt[span(name)]];
+            report_replaced(report, span(name), names, is_doubtful);
         }
     }
 
@@ -173,6 +221,21 @@ impl Names {
                 );
             }
         }
+    }
+}
+
+fn report_replaced(
+    report: &mut Report,
+    place: Range<usize>,
+    [old, new]: [&str; 2],
+    is_doubtful: bool,
+) {
+    let place = Place::Prose(Side::Mt, place);
+    let message = format!("The name {} has become {}", quote(old), quote(new));
+    if is_doubtful {
+        report.warning(place, format!("{message}; check that it is the same name."));
+    } else {
+        report.error(place, format!("{message}; restore the name."));
     }
 }
 

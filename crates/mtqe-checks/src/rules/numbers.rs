@@ -11,7 +11,7 @@ pub(crate) const DESCRIPTION: Description = Description {
     name: "numbers",
     finds: "A number, date or time that is lost, added or changed, or has lost or gained its sign. \
         Values are compared, not spellings, so `1,500` may become `1.500`, `3 million` `300万`, `5` `fünf` and `3:30 pm` `15 h 30`. \
-        It also finds two values that changed places between their units, and a copy that the target locale reads as another value, such as `1,500` or `03/04/2027` in German. \
+        It also finds two values that changed places between their units, in a ratio or in `from 10 to 20`, a changed `<` or `≤`, the lost zeros of `0042`, and a copy that the target locale reads as another value, such as `1,500` or `03/04/2027` in German. \
         Any other copy in a foreign form is a warning, or an error where it is the whole segment. \
         Give the pair its regions, as in `en-GB:de-CH`, where they write numbers or dates in their own way.",
     why: "A wrong dose, price or deadline reads fluently and takes one keystroke to mend, so no score of effort shows it.",
@@ -72,12 +72,12 @@ fn compare(numbers: &Numbers, context: &Context) -> Vec<Mismatch> {
     mismatches
 }
 
-/// The prose with every byte of its addresses, but for product codes, replaced.
+/// The prose with every byte of its addresses, but for product codes and identifiers, replaced.
 fn without_addresses<'a>(prose: &'a str, addresses: &[Address]) -> Cow<'a, str> {
     let mut prose = Cow::Borrowed(prose);
     for address in addresses
         .iter()
-        .filter(|address| address.kind != Kind::ProductCode)
+        .filter(|address| !matches!(address.kind, Kind::ProductCode | Kind::Identifier))
     {
         let filler = "_".repeat(address.range.len());
         prose.to_mut().replace_range(address.range.clone(), &filler);
@@ -90,7 +90,6 @@ fn message(mismatch: &Mismatch, context: &Context) -> String {
         let place = mismatch.place.side(side).clone().unwrap_or_default();
         quote(&context.prose.side(side).as_str()[place])
     });
-    let (from, to) = (context.pair.source(), context.pair.target());
     match mismatch.kind {
         MismatchKind::Lost => {
             format!("The source's {source} is missing from the translation; restore it.")
@@ -108,10 +107,10 @@ fn message(mismatch: &Mismatch, context: &Context) -> String {
             "The translation has {mt} where the source has {source}; two values have changed places, so swap them back."
         ),
         MismatchKind::Misread => format!(
-            "{mt} is copied from the source, and has another value in `{to}` than in `{from}`; write it as `{to}` does, or give the pair its regions."
+            "{mt} is copied from the source, and has another value in the target language; write it as that language does, or give the pair its regions."
         ),
         MismatchKind::Foreign => {
-            format!("{source} is left in the source's form; write it as `{to}` does.")
+            format!("{source} is left in the source's form; write it as the target language does.")
         }
         MismatchKind::UnitChanged => format!(
             "The translation has {mt} where the source has {source}; restore the unit, or convert the value too."

@@ -21,7 +21,8 @@ pub(crate) const DESCRIPTION: Description = Description {
         translation that is far too short or too long for its source. Sentences are paired by \
         their lengths, numbers, names and punctuation, so merged and split sentences pass. Thai \
         and Lao mark no sentence ends, so there only the whole length tells. A wrong sentence of \
-        the right length takes a model to find.",
+        the right length takes a model to find: `mtqe score` adds the model's finding of one grossly \
+        wrong sentence under this check.",
     why: "A score is a mean over the segment, so one lost warning in a paragraph hardly moves it.",
     example: Example::new(
         "Switch the pump off. Wait until the housing has cooled down. Remove the filter.",

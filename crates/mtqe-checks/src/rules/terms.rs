@@ -1,5 +1,6 @@
 //! A glossary's required term that is missing, or its forbidden term that is used.
 
+mod compound;
 mod grammar;
 mod index;
 mod required;

@@ -7,6 +7,7 @@ pub(crate) const DESCRIPTION: Description = Description {
     name: "units",
     finds: "A unit or currency that was changed, lost or added beside an unchanged number. \
         Symbols and words count alike, in any script, so `mg` may become `Milligramm`, `мг` or `毫克`. \
+        The denominator of `5 ml/h` must stay, as a unit or as a word such as `hourly`. \
         A right conversion, such as 5 miles to 8 km, is a warning.",
     why: "10 g for 10 mg is a thousand times the dose, and 49 € for $49 another price.",
     example: Example::new(

@@ -91,3 +91,33 @@ fn product_codes_are_copied() {
         ],
     );
 }
+
+#[test]
+fn identifiers_are_copied() {
+    errors(
+        Addresses,
+        "en-de",
+        &[
+            ("Set MAX_RETRIES.", "Setze MAX_VERSUCHE.", "MAX_VERSUCHE"),
+            ("Set user_id.", "Setze benutzer_id.", "benutzer_id"),
+            ("Set first_name.", "Setze den Vornamen.", "first_name"),
+            ("Use --force.", "Nimm --erzwingen.", "--erzwingen"),
+            (
+                "Run `git push` now.",
+                "Führe `git schieben` aus.",
+                "git schieben",
+            ),
+            ("Run `git push` now.", "Führe „git push“ aus.", ""),
+            ("the user_id field", "das user_id-Feld", ""),
+            (
+                "Use --out=FILE or --force.",
+                "Nimm --out=DATEI oder die --force-Option.",
+                "",
+            ),
+            ("E_xit", "_Beenden", ""),
+            ("Show hi_dden files", "Ver_steckte Dateien zeigen", ""),
+            ("Use `old' or `new'.", "Nimm „alt“ oder „neu“.", ""),
+            ("Wait -- or go.", "Warte – oder geh.", ""),
+        ],
+    );
+}

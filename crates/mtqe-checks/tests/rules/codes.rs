@@ -77,3 +77,23 @@ fn tags_keep_their_attributes_and_nesting() {
         ],
     );
 }
+
+#[test]
+fn codes_in_plain_text_are_kept() {
+    errors(
+        Codes,
+        "en-de",
+        &[
+            ("[b]Hot[/b]", "[b]Heiß", "[/b]"),
+            ("[url=/a]Go[/url]", "[url=/a]Los[/url]", ""),
+            ("host[/mask]", "Host[/Maske]", ""),
+            ("[b]ut why", "aber warum", ""),
+            ("[Help](a.md)", "[Hilfe] (a.md)", "[Help]"),
+            ("[Help](a.md)", "[Hilfe](a.md)", ""),
+            (r"One\nTwo", "Eins Zwei", r"\n"),
+            (r"One\nTwo\nThree", r"Eins Zwei\nDrei", ""),
+            ("Close the hatch", "Schließe die <unk>", "<unk>"),
+            ("The <unk> token", "Das Token <unk>", ""),
+        ],
+    );
+}

@@ -234,3 +234,19 @@ fn a_long_copied_run_is_held() {
         ],
     );
 }
+
+#[test]
+fn a_reworded_source_and_a_language_with_like_letters_are_held() {
+    let held = [
+        "Remove the cover before cleaning the filter",
+        "Ta bort locket innan du rengör filtret",
+        "Stäng alla fönster innan du lämnar byggnaden",
+    ];
+    let passed = ["Nimm das Cover ab, bevor du den Filter reinigst"];
+    whole(
+        "en-de",
+        "Remove the cover before you clean the filter",
+        &held,
+        &passed,
+    );
+}

@@ -27,6 +27,12 @@ fn check_with(checker: &Checker, rule: Check, severity: Severity, cases: &[Case]
     let wrong = cases.iter().filter_map(|&(source, mt, expected)| {
         let segment = Segment::new(source, mt);
         let mut findings = checker.check(segment);
+        for Finding { message, .. } in &findings {
+            assert!(
+                !message.starts_with(char::is_lowercase) && message.ends_with('.'),
+                "{message}"
+            );
+        }
         findings.retain(|found| found.check == rule.name() && found.severity == severity);
         let found = findings.first().map(|found| place(segment, found));
         (found.as_deref() != Some(expected).filter(|text| !text.is_empty()))

@@ -106,3 +106,22 @@ fn words_added_to_a_bare_name_are_held() {
     );
     errors(Names, "en-ja", &[("Peter", "Peterさん", "")]);
 }
+
+#[test]
+fn a_surname_after_a_title_is_kept() {
+    errors(
+        Names,
+        "en-de",
+        &[
+            (
+                "Dr. Okafor signed it.",
+                "Dr. Schmidt hat unterschrieben.",
+                "Schmidt",
+            ),
+            ("Ask Mr Okafor.", "Fragen Sie Herrn Schmidt.", "Schmidt"),
+            ("Ask Mr Okafor.", "Fragen Sie Herrn Okafor.", ""),
+            ("It is Dr. Okafor's.", "Es ist Dr. Okafors.", ""),
+            ("Thank you, Mr President.", "Danke, Herr Präsident.", ""),
+        ],
+    );
+}

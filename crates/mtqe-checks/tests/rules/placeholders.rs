@@ -226,3 +226,22 @@ fn plurals_follow_the_target_language() {
     );
     errors(Placeholders, "ja-en", &[("{n}件", FILES, "")]);
 }
+
+#[test]
+fn fields_and_names_after_a_colon_are_kept() {
+    errors(
+        Placeholders,
+        "en-de",
+        &[
+            ("Hi [FIRST_NAME]", "Hallo [FIRST_NAME]", ""),
+            ("Hi [FIRST_NAME]", "Hallo [VORNAME]", "[FIRST_NAME]"),
+            ("ls [FILE]", "ls [DATEI_NAME]", ""),
+            ("Press [ENTER]", "Drücke [EINGABE]", ""),
+            ("Hi :name!", "Hallo!", ":name"),
+            ("Hi :name!", "Hallo :Name!", ""),
+            ("Note:this is it", "Hinweis: Das ist es", ""),
+            (r"Hi \(name)", r"Hallo \(Name)", r"\(Name)"),
+            (r"Hi \(name)", r"Hallo \(name)", ""),
+        ],
+    );
+}

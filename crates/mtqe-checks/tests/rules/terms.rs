@@ -246,3 +246,22 @@ fn a_large_glossary_finds_only_its_term() {
         ["The glossary requires “Teil 471” for “parts 471”."]
     );
 }
+
+#[test]
+fn a_word_with_the_letters_of_a_term_is_not_the_term() {
+    errors(
+        "en-de",
+        &["valve=Ventil", "account=Konto", "screw=Schraube"],
+        &[
+            ("the valve", "der Ventilator", "valve"),
+            ("the valve", "die Ventilatoren", "valve"),
+            ("the valve", "den Ventilen", ""),
+            ("the valve", "der Ölventilanschluss", ""),
+            ("the account", "die Kontrolle", "account"),
+            ("the account", "das Skonto", "account"),
+            ("the account", "der Kontenplan", ""),
+            ("the account", "des Benutzerkontos", ""),
+            ("the screw", "der Schraubdeckel", ""),
+        ],
+    );
+}

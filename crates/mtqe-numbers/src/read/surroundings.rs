@@ -44,14 +44,12 @@ pub(super) fn add(tokens: &Tokens, quantity: &mut Quantity, before: Option<&Quan
                 .map(|_| taken),
         );
     }
-    quantity.bound = match tokens.text[..quantity.wide.start]
-        .trim_end()
-        .trim_end_matches('=')
-        .chars()
-        .next_back()
-    {
-        Some('<' | '≤' | '＜' | '≦') => Some(Ordering::Less),
-        Some('>' | '≥' | '＞' | '≧') => Some(Ordering::Greater),
+    let ahead = tokens.text[..quantity.wide.start].trim_end();
+    quantity.bound = match ahead.trim_end_matches('=').chars().next_back() {
+        Some('<' | '＜') => Some((Ordering::Less, ahead.ends_with('='))),
+        Some('>' | '＞') => Some((Ordering::Greater, ahead.ends_with('='))),
+        Some('≤' | '≦' | '⩽') => Some((Ordering::Less, true)),
+        Some('≥' | '≧' | '⩾') => Some((Ordering::Greater, true)),
         _ => None,
     };
     let next = quantity.tokens.end;
@@ -171,13 +169,26 @@ fn add_unit_after(tokens: &Tokens, quantity: &mut Quantity) -> usize {
             && quantity.scale == 0
             && quantity.integer().is_none()
             && quantity.value().is_some();
-        if tokens.gap(next).trim() == "/" {
-            quantity.per = tokens.units(next);
-        } else if tokens.goes_on_with(next, Meaning::Per) && tokens.is_adjacent(next + 1) {
-            quantity.per = tokens.units(next + 1);
+        if let Some(first) = denominator(tokens, next) {
+            let second = denominator(tokens, first + 1);
+            quantity.per = tokens.units(first);
+            quantity.second_per = second.map_or(Units::NONE, |index| tokens.units(index));
+            quantity.per_end = tokens.range(second.unwrap_or(first)).end;
         }
     }
     next
+}
+
+/// The token of the unit after a slash or "per", if one of these comes next.
+fn denominator(tokens: &Tokens, next: usize) -> Option<usize> {
+    let index = if tokens.gap(next).trim() == "/" {
+        next
+    } else if tokens.goes_on_with(next, Meaning::Per) && tokens.is_adjacent(next + 1) {
+        next + 1
+    } else {
+        return None;
+    };
+    tokens.units(index).is_some().then_some(index)
 }
 
 /// `taken` is where the number before it ends, since a dash from there makes a range.

@@ -99,6 +99,8 @@ pub(super) struct Doubtful {
     has_positions: bool,
     has_qt: bool,
     has_dollar: bool,
+    /// Whether the source has such a form as `[FIRST_NAME]`. A usage line's `[FILE]` may become one.
+    has_field: bool,
     /// Whether the source has such a form as `[[name]]` or `__name__`.
     has_bare_name: bool,
     /// A lone `$1` is a price, unless it has gone from the translation with its digit.
@@ -128,6 +130,7 @@ impl Doubtful {
                         .iter()
                         .any(|found| found.syntax == Syntax::Qt && found.argument.len() == 1),
             has_dollar: has(Syntax::Dollar),
+            has_field: has(Syntax::Template("[")),
             has_bare_name: source.iter().any(|found| {
                 is_bare_name(found) && !found.argument.starts_with(char::is_uppercase)
             }),
@@ -137,6 +140,7 @@ impl Doubtful {
 
     fn counts(self, side: Side, text: &str, found: &Placeholder) -> bool {
         match found.syntax {
+            Syntax::Template("[") => self.has_field,
             _ if found.is_certain => true,
             Syntax::Printf => self.printf.counts(side, text, found),
             Syntax::Qt => self.has_qt,

@@ -1,3 +1,4 @@
+mod colon;
 mod item;
 mod plural;
 mod printf;
@@ -16,7 +17,7 @@ pub(crate) const DESCRIPTION: Description = Description {
     name: "placeholders",
     finds: "A placeholder that is lost, added, renamed, retyped or broken. \
         It reads printf as C, Python, Java, Objective-C, Go and Qt write it, strftime, `{0}`, \
-        `{name:>8}`, `{{name}}`, `${name}`, `%{name}`, `%NAME%`, `$name`, `$1`, Fluent and ICU messages. \
+        `{name:>8}`, `{{name}}`, `${name}`, `%{name}`, `%NAME%`, `$name`, `$1`, `:name`, `[FIRST_NAME]`, `\\(name)`, Fluent and ICU messages. \
         Placeholders with no number must keep the order of their types, and a format string may \
         not gain a bare `%`.\n\n\
         A selection must keep its keyword, its keys and its default, and a plural must have the \
@@ -39,6 +40,7 @@ pub(crate) fn prepare(setup: &Setup) -> Option<impl Rule + use<>> {
 }
 
 fn check(plurals: &Segment<Plurals>, context: &Context, report: &mut Report) {
+    colon::check(context, report);
     let has_any = |markup: &Markup| markup.placeholders().len() + markup.selections().len() > 0;
     if !has_any(&context.markup.source)
         && !has_any(&context.markup.mt)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mtqe_text::is_unspaced;
 
+use super::compound::is_built_on;
 use super::grammar::{Form, Grammar, is_vowel, letters, without_ending};
 
 /// A shorter root counts only as the start or the end of a compound.
@@ -165,9 +166,10 @@ impl Part {
         if term.text.starts_with(char::is_numeric) || letters(&term.text) == 1 {
             return word.text == term.text;
         }
-        word.stem == term.stem
-            || self.roots.iter().any(is_inflected)
-            || (grammar.has_compounds && is_compound())
+        let is_base = |root: &String| is_built_on(&word.text, root, &term.text, grammar.code());
+        let has_root =
+            || self.roots.iter().any(is_inflected) || (grammar.has_compounds && is_compound());
+        word.stem == term.stem || (has_root() && self.roots.iter().any(is_base))
     }
 }
 
