@@ -3,8 +3,9 @@
 use mtqe_checks::Check;
 use mtqe_core::{Finding, Part, Severity, Side};
 
-/// A sentence with this HTER would be rewritten and not edited.
-const GROSS_HTER: f64 = 70.0;
+/// The built-in model gives an unrelated sentence of a few words about 60, and a longer one more.
+/// Below this, human translations of news start to be held.
+const GROSS_HTER: f64 = 55.0;
 /// How far it must stand above the segment's best other sentence. A model that is out of its
 /// domain scores them all high, and then the segment's own score tells.
 const MARGIN: f64 = 35.0;
@@ -50,7 +51,7 @@ mod tests {
         for (scores, expected) in [
             (&[][..], &[][..]),
             (&[5.0, 95.0, 10.0], &[20]),
-            (&[5.0, 60.0], &[]),
+            (&[5.0, 50.0], &[]),
             (&[80.0, 95.0], &[]),
         ] {
             let part = |(index, &hter): (usize, &f64)| {
