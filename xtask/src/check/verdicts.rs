@@ -7,6 +7,7 @@ use mtqe_formats::{Input, Options, Reader};
 use mtqe_triage::{Check, Model, Row, Score, Triage};
 
 use super::Checks;
+use super::checks::data;
 use crate::built_in;
 use crate::workspace::Workspace;
 
@@ -240,12 +241,17 @@ fn paragraphs(
             .filter(|score| score.findings.iter().any(is_held));
         Ok(held.count() as f64 / rows.len() as f64)
     };
+    // The rules alone hold 2% of news paragraphs, and the small run has some 30 of them.
     checks.at_most(
-        "whole paragraphs that `sentences` holds",
+        &format!("{name}, whole paragraphs that `sentences` holds"),
         held(false)?,
-        0.05,
+        0.1,
     );
-    checks.at_least("those with an unrelated sentence", held(true)?, 0.85);
+    checks.at_least(
+        &format!("{name}, those with an unrelated sentence"),
+        held(true)?,
+        0.85,
+    );
     Ok(())
 }
 
