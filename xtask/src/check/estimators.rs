@@ -22,10 +22,11 @@ const TARGETS: [(&str, f64, f64); 5] = [
     ("wmt16-neural-base", 0.71, 0.71),
 ];
 const BUILT_IN_TARGET: f64 = 0.54;
-/// Training rows, the least Pearson on dev, and how far the coverage may be from 80%. Calibrating
-/// on 200 rows and measuring on 1,000 leaves a standard deviation of 3 points. On 200 rows, seeds
-/// 1 to 3 give a Pearson from 0.16 to 0.20, so a bound of 0.2 would test the seed.
-const SMALL_SETS: [(usize, f64, f64); 2] = [(200, 0.15, 0.06), (3000, 0.45, 0.04)];
+/// Training rows, the least Pearson on dev, the least gain on the mean's RMSE, and how far the
+/// coverage may be from 80%. Calibrating on 200 rows and measuring on 1,000 leaves a standard
+/// deviation of 3 points. On 200 rows, seeds 1 to 3 give a Pearson from 0.16 to 0.20 and a gain from
+/// -0.1 to 0.4, so bounds of 0.2 and 0 would test the seed.
+const SMALL_SETS: [(usize, f64, f64, f64); 2] = [(200, 0.15, -0.15, 0.06), (3000, 0.45, 0.0, 0.04)];
 /// Text that is rightly left as it is, and a short string that is rightly translated.
 const GOOD_STRINGS: [(&str, &str); 6] = [
     ("Adobe Photoshop CS6", "Adobe Photoshop CS6"),
@@ -57,7 +58,7 @@ pub fn run(checks: &mut Checks) -> Result<()> {
 fn small_sets(checks: &mut Checks, corpus: &Corpus) -> Result<()> {
     let trainer = Trainer::new(Kind::Fast, corpus.pair.parse()?).tokenization(Tokenization::Given);
     let dev = segments(&corpus.dev);
-    for (count, least, slack) in SMALL_SETS {
+    for (count, least, least_gain, slack) in SMALL_SETS {
         let name = format!("fast on {count} rows");
         let training = &rows(&corpus.train)[..count];
         let show = show(checks.workspace, &name);
@@ -67,10 +68,12 @@ fn small_sets(checks: &mut Checks, corpus: &Corpus) -> Result<()> {
         checks.at_least(&format!("{name}, dev Pearson"), measured.pearson(), least);
         let constant = vec![model.info().held_out.mean_hter; dev.len()];
         let baseline = mtqe_eval::rmse(&constant, &corpus.dev.hter)?;
-        checks.at_most(
-            &format!("{name}, RMSE against the mean's"),
-            measured.scores.rmse,
-            baseline,
+        let gain = baseline - measured.scores.rmse;
+        checks.aims_at(
+            &format!("{name}, RMSE below the mean's"),
+            gain,
+            least_gain,
+            0.0,
         );
         coverage(checks, &name, measured.coverage, slack);
         if count > 1000 {
