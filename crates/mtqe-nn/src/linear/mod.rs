@@ -1,11 +1,10 @@
 //! Matrix products in int8: weights have a scale for each output, activations for each row.
 
+mod library;
+#[cfg(target_arch = "x86_64")]
+mod narrow;
+
 use rayon::prelude::*;
-use rten_gemm::{
-    GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedAMatrix, PackedBMatrix,
-    QuantParams,
-};
-use rten_tensor::Matrix;
 
 use crate::vector::{min_max, quantize, vectorized};
 use crate::{Rows, Tensor};
@@ -13,17 +12,49 @@ use crate::{Rows, Tensor};
 /// Outputs computed at a time, so that their integer sums are rescaled while still in cache.
 pub const BLOCK: usize = 256;
 
-thread_local! {
-    static GEMM: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
-}
-
 /// The largest magnitude of a quantised weight. Without VNNI, x86 adds pairs of products in 16
 /// bits, which 2 × 255 × 64 just fits.
 pub fn weight_limit() -> f32 {
-    if GEMM.with(GemmExecutor::may_saturate) {
-        64.0
-    } else {
-        127.0
+    if library::may_saturate() { 64.0 } else { 127.0 }
+}
+
+/// The code that multiplies on this CPU.
+#[derive(Clone, Copy)]
+enum Kernel {
+    Library,
+    #[cfg(target_arch = "x86_64")]
+    Narrow(narrow::Avx2),
+}
+
+/// One side of a product, as a [`Kernel`] wants it.
+enum Packed<L, N> {
+    Library(L),
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    Narrow(N),
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+mod narrow {
+    pub(super) enum Weights {}
+    pub(super) enum Activations {}
+}
+
+impl Kernel {
+    fn chosen() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = narrow::Avx2::new().filter(|_| library::may_saturate()) {
+            return Self::Narrow(avx2);
+        }
+        Self::Library
+    }
+
+    /// The finest steps at which the kernel sums `row` exactly: as weights, and as activations.
+    fn least_steps(self, #[allow(unused_variables)] row: &[f32]) -> [f32; 2] {
+        match self {
+            Self::Library => [0.0; 2],
+            #[cfg(target_arch = "x86_64")]
+            Self::Narrow(avx2) => avx2.least_steps(row),
+        }
     }
 }
 
@@ -34,14 +65,14 @@ pub struct Linear {
 }
 
 struct Block {
-    weights: PackedBMatrix<i8>,
+    weights: Packed<library::Weights, narrow::Weights>,
     scales: Vec<f32>,
 }
 
 /// Activations, quantised and packed.
 pub struct Quantized {
     /// `None` for no rows, which cannot be packed.
-    values: Option<PackedAMatrix<u8>>,
+    values: Option<Packed<library::Activations, narrow::Activations>>,
     scales: Vec<f32>,
 }
 
@@ -67,7 +98,7 @@ impl Linear {
         factor: f32,
         read: impl Fn(usize, &mut [f32]) + Sync,
     ) -> Self {
-        let limit = weight_limit();
+        let (limit, kernel) = (weight_limit(), Kernel::chosen());
         let block = |start: usize| {
             let count = BLOCK.min(outputs - start);
             let mut row = vec![0.0; columns];
@@ -77,14 +108,19 @@ impl Linear {
                 .map(|(output, bytes)| {
                     read(output, &mut row);
                     let (min, max) = min_max(&row);
-                    let scale = step(max.max(-min), limit);
+                    let scale = step(max.max(-min), limit).max(kernel.least_steps(&row)[0]);
                     quantize(&row, scale, 128, bytes);
                     scale * factor
                 })
                 .collect();
             let signed: Vec<i8> = bytes.into_iter().map(|byte| (byte ^ 128) as i8).collect();
-            let matrix = Matrix::from_data([count, columns], &signed[..]);
-            let weights = GEMM.with(|gemm| gemm.prepack_b(matrix.transposed()));
+            let weights = match kernel {
+                Kernel::Library => Packed::Library(library::Weights::new(&signed, columns)),
+                #[cfg(target_arch = "x86_64")]
+                Kernel::Narrow(avx2) => {
+                    Packed::Narrow(narrow::Weights::new(avx2, &signed, columns))
+                }
+            };
             Block { weights, scales }
         };
         let starts = (0..outputs).into_par_iter().step_by(BLOCK);
@@ -121,15 +157,19 @@ impl Linear {
     /// and the part's first column.
     pub fn for_each_part(&self, input: &Quantized, mut take: impl FnMut(usize, usize, Part)) {
         let Some(values) = &input.values else { return };
-        let mut buffer = Vec::with_capacity(input.rows() * BLOCK);
+        let mut buffer = Vec::new();
         for (index, block) in self.blocks.iter().enumerate() {
             let width = block.scales.len();
-            let output = &mut buffer.spare_capacity_mut()[..input.rows() * width];
-            let left = GemmInputA::Packed(values);
-            let right = GemmInputB::Packed(&block.weights);
-            let sums = GEMM
-                .with(|gemm| gemm.gemm_uninit(output, left, right, GemmUninitOptions::default()))
-                .expect("the input is as wide as the weights");
+            let sums: &[i32] = match (&block.weights, values) {
+                (Packed::Library(weights), Packed::Library(values)) => {
+                    weights.multiply(values, &mut buffer)
+                }
+                #[cfg(target_arch = "x86_64")]
+                (Packed::Narrow(weights), Packed::Narrow(values)) => {
+                    weights.multiply(values, &mut buffer)
+                }
+                _ => unreachable!("a process has one kernel"),
+            };
             vectorized(
                 #[inline(always)]
                 || {
@@ -199,6 +239,7 @@ impl Quantized {
     /// Spreads each row's own range over all 256 levels. T5's outliers lie on one side of zero,
     /// where a symmetric range would waste half of the levels.
     pub fn new(rows: &Rows) -> Self {
+        let kernel = Kernel::chosen();
         let mut bytes = vec![0; rows.as_slice().len()];
         let (scales, zero_points): (Vec<f32>, Vec<u8>) = rows
             .iter()
@@ -206,17 +247,16 @@ impl Quantized {
             .map(|(row, bytes)| {
                 let (min, max) = min_max(row);
                 let min = min.min(0.0);
-                let scale = step(max.max(0.0) - min, 255.0);
+                let scale = step(max.max(0.0) - min, 255.0).max(kernel.least_steps(row)[1]);
                 let zero_point = (0.5 - min / scale) as u8;
                 quantize(row, scale, zero_point, bytes);
                 (scale, zero_point)
             })
             .unzip();
-        let matrix = Matrix::from_data([rows.len(), rows.width()], &bytes[..]);
-        let zero_point = &zero_points[..];
-        let pack = || {
-            GEMM.with(|gemm| gemm.prepack_a_quantized(matrix, QuantParams { zero_point }))
-                .expect("each row has a zero point")
+        let pack = || match kernel {
+            Kernel::Library => Packed::Library(library::Activations::new(&bytes, &zero_points)),
+            #[cfg(target_arch = "x86_64")]
+            Kernel::Narrow(_) => Packed::Narrow(narrow::Activations::new(&bytes, zero_points)),
         };
         let values = (!rows.is_empty()).then(pack);
         Self { values, scales }
