@@ -1,23 +1,32 @@
-"""A forward pass of XLM-R base on source and MT: the least that an estimator on it costs."""
+"""A forward pass of XLM-R on source and MT: the least that an estimator on it costs."""
 
 from functools import partial
 from typing import Any
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from exchange import Request, best_seconds, serve
 
 NAME = "FacebookAI/xlm-roberta-base"
 REVISION = "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089"
 BATCH_SIZES = (8, 32)
+LARGE = {
+    "hidden_size": 1024,
+    "intermediate_size": 4096,
+    "num_attention_heads": 16,
+    "num_hidden_layers": 24,
+}
 
 
 def race(request: Request) -> dict[str, Any]:
     """The shortest time over the batch sizes, with rows sorted by length to spare padding."""
     torch.set_num_threads(request["threads"])
     tokenizer = AutoTokenizer.from_pretrained(NAME, revision=REVISION)
-    model = AutoModel.from_pretrained(NAME, revision=REVISION, dtype=torch.float32).eval()
+    # Random weights take as long as trained ones.
+    sizes = LARGE if request["is_large"] else {}
+    config = AutoConfig.from_pretrained(NAME, revision=REVISION, **sizes)
+    model = AutoModel.from_config(config, dtype=torch.float32).eval()
     pairs = zip(request["sources"], request["targets"], strict=True)
     rows = sorted(pairs, key=lambda pair: len(pair[0]) + len(pair[1]))
 

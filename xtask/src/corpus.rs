@@ -1,16 +1,26 @@
 //! The labelled sets of the manifest, and which lines and labels make up each.
 
-use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
+use crate::sets::Tarball;
 use crate::workspace::Workspace;
 
 /// The sets that [`Corpus::load`] knows.
-pub const SETS: [&str; 5] = ["wmt16", "wmt19", "mlqe-en-de", "mlqe-ro-en", "mlqe-en-zh"];
+pub const SETS: [&str; 9] = [
+    "wmt16",
+    "wmt19",
+    "mlqe-en-de",
+    "mlqe-en-zh",
+    "mlqe-ro-en",
+    "mlqe-et-en",
+    "mlqe-ne-en",
+    "mlqe-si-en",
+    "mlqe-ru-en",
+];
 
 /// The 2017 training file starts with that year's additional rows.
 const WMT17_ONLY_ROWS: usize = 11_000;
@@ -50,17 +60,18 @@ pub struct Split {
     pub alignments: Vec<String>,
     /// Whether each MT token is tagged BAD. WMT16 only, else empty.
     pub bad_words: Vec<Vec<bool>>,
+    /// Whether each source token is. MLQE-PE only, else empty.
+    pub bad_source_words: Vec<Vec<bool>>,
 }
 
 impl Corpus {
     pub fn load(workspace: &Workspace, set: &str) -> Result<Self> {
         // Fetched together, so that one message lists whatever is missing.
         workspace.fetch(&Self::files(set)?)?;
-        let pair = match set {
-            "mlqe-ro-en" => "ro-en",
-            "mlqe-en-zh" => "en-zh",
-            _ => "en-de",
-        };
+        let known = SETS.into_iter().find(|known| *known == set);
+        let pair = known
+            .and_then(|set| set.strip_prefix("mlqe-"))
+            .unwrap_or("en-de");
         let split = |index: usize| match set {
             "wmt16" => wmt16_split(workspace, WMT16_SPLITS[index]),
             "wmt19" => unit_scale_split(|column| {
@@ -124,9 +135,7 @@ fn wmt16_split(workspace: &Workspace, [stem, pe, tags, labels]: [&str; 4]) -> Re
         mt: lines(&format!("{stem}.mt"))?,
         pe: lines(pe)?,
         alignments: lines(&format!("{stem}.align"))?,
-        bad_words: (lines(tags)?.iter())
-            .map(|line| line.split_whitespace().map(|tag| tag == "BAD").collect())
-            .collect(),
+        bad_words: bad_words(&lines(tags)?),
         ..Split::default()
     };
     for line in io::read_to_string(archive.by_name(&member)?)?.lines() {
@@ -144,22 +153,16 @@ fn wmt16_split(workspace: &Workspace, [stem, pe, tags, labels]: [&str; 4]) -> Re
 }
 
 fn mlqe_split(workspace: &Workspace, pair: &str, split: &str) -> Result<Split> {
-    let name = format!("mlqe-pe/{pair}-{split}.tar.gz");
-    let file = File::open(workspace.file(&name)?)?;
-    let mut columns = HashMap::new();
-    for entry in tar::Archive::new(flate2::read::GzDecoder::new(file)).entries()? {
-        let mut entry = entry?;
-        let path = entry.path()?.into_owned();
-        if let Some(column) = path.extension() {
-            let mut text = String::new();
-            entry.read_to_string(&mut text)?;
-            columns.insert(column.to_string_lossy().into_owned(), text);
-        }
-    }
-    unit_scale_split(|column| {
-        let text = (columns.get(column)).with_context(|| format!("{name} lacks its .{column}"))?;
-        Ok(text.lines().map(str::to_owned).collect())
+    let columns = Tarball::open(workspace, &format!("mlqe-pe/{pair}-{split}.tar.gz"))?;
+    Ok(Split {
+        bad_source_words: bad_words(&columns.lines(".source_tags")?),
+        ..unit_scale_split(|column| columns.lines(&format!(".{column}")))?
     })
+}
+
+fn bad_words(lines: &[String]) -> Vec<Vec<bool>> {
+    let tags = |line: &String| line.split_whitespace().map(|tag| tag == "BAD").collect();
+    lines.iter().map(tags).collect()
 }
 
 /// A split whose labels run from 0 to 1.

@@ -15,6 +15,7 @@ mod output;
 mod peers;
 mod progress;
 mod reproduce;
+mod sets;
 mod study;
 mod workspace;
 
@@ -46,7 +47,7 @@ enum Command {
     Ablate(Box<ablate::Arguments>),
     /// Train and score each kind of estimator on each set
     Leaderboard(leaderboard::Arguments),
-    /// Train the English-German model that ships with the command
+    /// Train the model that ships with the command
     BuiltIn(built_in::Arguments),
     /// Test agreement with other tools on real data
     Check(check::Arguments),

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use anyhow::{Context, Result, anyhow};
-use mtqe_data::Store;
+use mtqe_data::{Hub, ModelSource, Store};
+use mtqe_encoder::Encoder;
 use mtqe_store::Cache;
 
 use crate::progress::Progress;
@@ -18,6 +19,7 @@ pub struct Workspace {
     pub cache: Cache,
     pub progress: Progress,
     pub store: Store,
+    encoder: OnceLock<Arc<Encoder>>,
     checksums: Mutex<BTreeMap<String, String>>,
 }
 
@@ -34,8 +36,20 @@ impl Workspace {
                 Some(mirror) => store.with_mirror(mirror),
                 None => store,
             },
+            encoder: OnceLock::new(),
             checksums: Mutex::default(),
         }
+    }
+
+    /// LaBSE. From this call on, every model of the process keeps its states in the cache.
+    pub fn encoder(&self) -> Result<Arc<Encoder>> {
+        if let Some(encoder) = self.encoder.get() {
+            return Ok(encoder.clone());
+        }
+        let show = self.progress.under("LaBSE");
+        let encoder = Encoder::shared(&Hub::from_env(), &ModelSource::labse(), &show)?;
+        encoder.keep_states_in(&mtqe_data::cache_dir().join("states"))?;
+        Ok(self.encoder.get_or_init(|| encoder).clone())
     }
 
     /// The checkout's top folder.

@@ -49,6 +49,7 @@ checks! {
     Characters => characters,
     Language => language,
     Sentences => sentences,
+    Meaning => meaning,
     Names => names,
     Terms => terms,
     Length => length,

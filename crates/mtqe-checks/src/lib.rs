@@ -16,3 +16,5 @@ pub use mtqe_core::{Finding, MaxLength, Segment, Severity, Side, Term};
 pub use mtqe_language::LanguagePair;
 pub use rule::{Description, Example};
 pub use rules::consistency::Consistency;
+pub use rules::language::identify_pair;
+pub use rules::meaning::meaning_finding;

@@ -2,10 +2,12 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use mtqe_core::{Cancelled, Progress, Stage};
+use crate::{Cancelled, Progress, Stage};
 
+/// Counts the steps of one stage, from any thread.
+///
 /// As a [`Progress`] for inner work, it passes on cancellation and hides that work's reports.
-pub(crate) struct Steps<'a> {
+pub struct Steps<'a> {
     progress: &'a dyn Progress,
     stage: Stage,
     total: usize,
@@ -14,7 +16,8 @@ pub(crate) struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    pub(crate) fn start(
+    /// Reports that none of `total` steps is done.
+    pub fn start(
         stage: Stage,
         total: usize,
         progress: &'a dyn Progress,
@@ -28,11 +31,13 @@ impl<'a> Steps<'a> {
         })
     }
 
-    pub(crate) fn advance(&self) -> Result<(), Cancelled> {
+    /// Counts one step, and fails if the work should stop.
+    pub fn advance(&self) -> Result<(), Cancelled> {
         self.advance_by(1)
     }
 
-    pub(crate) fn advance_by(&self, steps: usize) -> Result<(), Cancelled> {
+    /// Counts several.
+    pub fn advance_by(&self, steps: usize) -> Result<(), Cancelled> {
         let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
         *done += steps;
         self.progress.step(self.stage, *done, self.total)

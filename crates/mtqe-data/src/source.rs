@@ -22,9 +22,21 @@ const FLAN_T5_SMALL: Pinned = (
     "google/flan-t5-small",
     "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab",
 );
+const LABSE: Pinned = (
+    "sentence-transformers/LaBSE",
+    "836121a0533e5664b21c7aacc5d22951f2b8b25b",
+);
 
 /// The hub's checksums of these models' files, for a cache that has no links to tell them.
-const CHECKSUMS: [(Pinned, [&str; 3]); 3] = [
+const CHECKSUMS: [(Pinned, [&str; 3]); 4] = [
+    (
+        LABSE,
+        [
+            "298eca026c5ea9979542dd8bd200ab1b439c4795",
+            "b57dd663f5054671fd9c98f9247331f97596d12d",
+            "77d8e1f2dbab6eb5d3c261ce9d3dbf1e3c69e02938c95f934f94f42c22dfa31f",
+        ],
+    ),
     (
         T5_SMALL,
         [
@@ -53,8 +65,8 @@ const CHECKSUMS: [(Pinned, [&str; 3]); 3] = [
 const CHECKSUMMED_FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 
 /// Names a pretrained model. It parses from, prints as and serialises as one string: a folder,
-/// `owner/name@revision`, or one of `t5-small`, `t5-base` and `flan-t5-small`, which have pinned
-/// revisions and may be given with their owners.
+/// `owner/name@revision`, or one of `t5-small`, `t5-base`, `flan-t5-small` and `LaBSE`, which have
+/// pinned revisions and may be given with their owners.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum ModelSource {
@@ -85,6 +97,11 @@ impl ModelSource {
         Self::hub(FLAN_T5_SMALL)
     }
 
+    /// `sentence-transformers/LaBSE`, an encoder of 109 languages. A 1.9 GB download.
+    pub fn labse() -> Self {
+        Self::hub(LABSE)
+    }
+
     pub(crate) fn hub((name, revision): (&str, &str)) -> Self {
         Self::Hub {
             name: name.to_owned(),
@@ -106,7 +123,7 @@ impl FromStr for ModelSource {
             Some((name, revision)) => (name, Some(revision)),
             None => (text, None),
         };
-        let known = [T5_SMALL, T5_BASE, FLAN_T5_SMALL]
+        let known = [T5_SMALL, T5_BASE, FLAN_T5_SMALL, LABSE]
             .into_iter()
             .find(|(full, _)| *full == name || full.rsplit('/').next() == Some(name));
         match (known, revision) {

@@ -1,7 +1,7 @@
 //! Why training, scoring or loading failed.
 
 use mtqe_core::{Cancelled, Fault, TooLong};
-use mtqe_language::LanguagePair;
+use mtqe_language::{Language, LanguagePair};
 use mtqe_words::MIN_ROWS;
 
 use crate::kind::Kind;
@@ -23,6 +23,30 @@ pub enum Error {
         /// The pairs that the kind works for.
         supported: String,
     },
+    /// The job's languages are not the model's.
+    #[error(
+        "the model is for {model}, not {job}; `mtqe train --pair {job}` makes one for that pair, and the built-in model needs no training"
+    )]
+    OtherPair {
+        /// The job's languages.
+        job: LanguagePair,
+        /// The model's.
+        model: LanguagePair,
+    },
+    /// LaBSE does not know a language.
+    #[error(
+        "`{language}` is not among the 109 languages of the built-in model and the `neural` kind; \
+         `mtqe train --kind fast --pair {pair}` makes a model for any pair from post-edits"
+    )]
+    NotCovered {
+        /// The language.
+        language: Language,
+        /// The pair that it is in.
+        pair: LanguagePair,
+    },
+    /// The model to start from has no multilingual network.
+    #[error("only the built-in model, or one that was adapted from it, can be adapted")]
+    NotAdaptable,
     /// The kind was left out of this build.
     #[error("this build has no `{0}` kind; enable the `{0}` feature of mtqe-estimator")]
     NotBuilt(Kind),
@@ -60,6 +84,9 @@ pub enum Error {
     /// A pretrained model was named for a kind that takes none.
     #[error("only the `neural` kind takes a pretrained model, and the kind is `{0}`")]
     NeedlessPretrained(Kind),
+    /// A T5 model was named for a pair that T5 does not know.
+    #[error("T5 reads English to German, French or Romanian, not {0}; name no pretrained model")]
+    NeedlessT5(LanguagePair),
     /// A pretrained model's files are not those that it had in training.
     #[error(
         "{0} is not the pretrained model that this model was trained with; restore it or train again"
@@ -123,6 +150,20 @@ impl From<mtqe_words::Error> for Error {
 #[cfg(feature = "neural")]
 impl From<mtqe_translate::Error> for Error {
     fn from(error: mtqe_translate::Error) -> Self {
+        Self::part(error.fault(), error)
+    }
+}
+
+#[cfg(feature = "neural")]
+impl From<mtqe_encoder::Error> for Error {
+    fn from(error: mtqe_encoder::Error) -> Self {
+        Self::part(error.fault(), error)
+    }
+}
+
+#[cfg(feature = "neural")]
+impl From<mtqe_multilingual::Error> for Error {
+    fn from(error: mtqe_multilingual::Error) -> Self {
         Self::part(error.fault(), error)
     }
 }

@@ -1,6 +1,8 @@
 //! What comes out of an estimator.
 
-use mtqe_core::{Part, Prediction, Segment, Side, Word};
+use std::ops::Range;
+
+use mtqe_core::{Meaning, Part, Prediction, Segment, Side, Word};
 use mtqe_eval::Interval;
 use mtqe_text::char_ranges;
 use serde::{Deserialize, Serialize};
@@ -19,6 +21,13 @@ pub struct Estimate {
     pub high: f64,
     /// Every word of the translation, in order, if the model gives word scores.
     pub words: Option<Vec<Word>>,
+    /// Every word of the source, with the probability that its translation is edited, from the
+    /// built-in model and those that are adapted from it.
+    #[serde(default)]
+    pub source_words: Option<Vec<Word>>,
+    /// The risk of an error of meaning, from the same models.
+    #[serde(default)]
+    pub meaning: Option<Meaning>,
     /// Each sentence with its own HTER, if a word-level model found more than one.
     #[serde(default)]
     pub sentences: Vec<Part>,
@@ -32,22 +41,34 @@ impl Estimate {
         prediction: Prediction,
         Interval { low, high }: Interval,
     ) -> Self {
-        let words = prediction.p_bad.map(|p_bad| {
-            let places = char_ranges(text.mt, tokens.mt.iter().map(|token| token.range.clone()));
-            let word = |(place, p_bad): (std::ops::Range<usize>, f32)| Word {
-                start: place.start,
-                end: place.end,
-                p_bad,
-            };
-            places.into_iter().zip(p_bad).map(word).collect()
-        });
-        let [sources, translations] = Side::BOTH.map(|side| {
-            let bytes = |part: &Part| match &tokens.side(side)[part.place.side(side).clone()] {
+        let chars = |side: Side, places: Vec<Range<usize>>| {
+            let bytes = |place: Range<usize>| match &tokens.side(side)[place] {
                 [] => 0..0,
                 [only] => only.range.clone(),
                 [first, .., last] => first.range.start..last.range.end,
             };
-            char_ranges(text.side(side), prediction.parts.iter().map(bytes))
+            char_ranges(text.side(side), places.into_iter().map(bytes))
+        };
+        let words = |side: Side, p_bad: Vec<f32>| {
+            let places = chars(side, (0..p_bad.len()).map(|at| at..at + 1).collect());
+            let word = |(Range { start, end }, p_bad)| Word { start, end, p_bad };
+            let mut words: Vec<Word> = places.into_iter().zip(p_bad).map(word).collect();
+            if side == Side::Source {
+                // A number that was respelt is several tokens in one place.
+                words.dedup_by_key(|word| (word.start, word.end));
+            }
+            words
+        };
+        let mut meaning = prediction.meaning;
+        for suspect in meaning.iter_mut().flat_map(|meaning| &mut meaning.errors) {
+            suspect.place = chars(suspect.side, vec![suspect.place.clone()]).remove(0);
+        }
+        let [sources, translations] = Side::BOTH.map(|side| {
+            let places = prediction
+                .parts
+                .iter()
+                .map(|part| part.place.side(side).clone());
+            chars(side, places.collect())
         });
         let sentence = |((source, mt), part): ((_, _), &Part)| Part {
             place: Segment { source, mt },
@@ -58,7 +79,11 @@ impl Estimate {
             hter: prediction.hter,
             low,
             high,
-            words,
+            words: prediction.p_bad.map(|p_bad| words(Side::Mt, p_bad)),
+            source_words: prediction
+                .source_p_bad
+                .map(|p_bad| words(Side::Source, p_bad)),
+            meaning,
             sentences: places.zip(&prediction.parts).map(sentence).collect(),
         }
     }

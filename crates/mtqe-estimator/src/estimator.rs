@@ -4,13 +4,14 @@ use std::fmt;
 use std::path::Path;
 
 use mtqe_core::Progress;
+use mtqe_language::LanguagePair;
 use mtqe_store::Stored;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::info::Info;
 use crate::intervals::Intervals;
-use crate::kinds::Model;
+use crate::kinds::{Model, check_pair};
 use crate::settings::Downloads;
 use crate::version1;
 
@@ -27,12 +28,6 @@ pub struct Estimator {
 }
 
 impl Estimator {
-    /// The English-German `neural` model that ships with the crate. It was trained on raw text.
-    #[cfg(feature = "built-in")]
-    pub fn built_in() -> Result<Self, Error> {
-        Ok(Self::from_bytes(include_bytes!("../models/en-de.mtqe"))?)
-    }
-
     /// Reads a model. It touches neither the network nor the pretrained models.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Stored::load(path)?)
@@ -55,10 +50,25 @@ impl Estimator {
         self
     }
 
-    /// Fetches and loads the pretrained models now, which the first scoring does otherwise. Each is
-    /// loaded once for all the estimators and threads that use it.
+    /// Takes LaBSE from `folder`, and not from where it was in training. The files must be the same.
+    pub fn with_encoder(mut self, folder: &Path) -> Self {
+        self.downloads.take_encoder_from(folder);
+        self
+    }
+
+    /// Refuses a pair that it cannot score.
+    pub fn check_pair(&self, pair: LanguagePair) -> Result<(), Error> {
+        match self.info.pair {
+            _ if self.info.is_multilingual => check_pair(self.info.kind, pair),
+            model if model.bare() == pair.bare() => Ok(()),
+            model => Err(Error::OtherPair { model, job: pair }),
+        }
+    }
+
+    /// Fetches and loads the pretrained models of [`Info::pair`] now, which the first scoring does
+    /// otherwise. Each is loaded once for all the estimators and threads that use it.
     pub fn preload(&self, progress: &dyn Progress) -> Result<(), Error> {
-        self.model.preload(&self.info, &self.downloads, progress)
+        (self.model).preload(self.info.pair, &self.info, &self.downloads, progress)
     }
 }
 

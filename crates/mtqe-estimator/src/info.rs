@@ -14,6 +14,10 @@ pub struct Info {
     pub kind: Kind,
     /// The languages that it is for. They have regions only if they are one language.
     pub pair: LanguagePair,
+    /// Whether it takes any pair that LaBSE covers, with `pair` as the default.
+    pub is_multilingual: bool,
+    /// Whether it is the built-in model, adapted to its training rows.
+    pub is_adapted: bool,
     /// The pretrained models that it runs: none for `fast`, its readers for `neural`, two for `paper`.
     pub pretrained: Vec<Pretrained>,
     /// How its training rows were cut into words.

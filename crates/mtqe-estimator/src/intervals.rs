@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::info::Accuracy;
-use crate::text::{Labelled, Tokens};
+use crate::text::Tokens;
 
 const SIGNALS: usize = 2;
 const COVERAGE_FOLDS: usize = 5;
@@ -15,13 +15,16 @@ const COVERAGE_FOLDS: usize = 5;
 pub(crate) struct Intervals(Calibration);
 
 impl Intervals {
-    /// Calibrates on `held_out`, whose indices are into `rows`.
-    pub(crate) fn fit(held_out: &[HeldOut], rows: &[Labelled]) -> Result<(Self, Accuracy), Error> {
+    /// Calibrates on `held_out`. `mt_tokens` gives the length of the translation at an index.
+    pub(crate) fn fit(
+        held_out: &[HeldOut],
+        mt_tokens: impl Fn(usize) -> usize,
+    ) -> Result<(Self, Accuracy), Error> {
         let predicted: Vec<f64> = held_out.iter().map(|row| row.prediction.hter).collect();
         let labels: Vec<f64> = held_out.iter().map(|row| row.label).collect();
         let signals: Vec<_> = held_out
             .iter()
-            .map(|row| signals(&row.prediction, &rows[row.index].segment))
+            .map(|row| signals(&row.prediction, mt_tokens(row.index)))
             .collect();
         let calibrate = |on: &[usize]| {
             let column =
@@ -65,7 +68,9 @@ impl Intervals {
     ) -> Result<Interval, Error> {
         let hter = prediction.hter;
         Ok(match prediction.expected_error {
-            Some(_) => self.0.interval(hter, &signals(prediction, segment))?,
+            Some(_) => self
+                .0
+                .interval(hter, &signals(prediction, segment.mt.len()))?,
             None => Interval {
                 low: hter,
                 high: hter,
@@ -81,9 +86,9 @@ impl Intervals {
     }
 }
 
-fn signals(prediction: &Prediction, segment: &Tokens) -> [f64; SIGNALS] {
+fn signals(prediction: &Prediction, mt_tokens: usize) -> [f64; SIGNALS] {
     [
         prediction.expected_error.unwrap_or(0.0),
-        (segment.mt.len() as f64).ln_1p(),
+        (mt_tokens as f64).ln_1p(),
     ]
 }

@@ -13,7 +13,8 @@ pub enum Kind {
     Paper,
     /// A word-level model for any language pair that downloads nothing.
     Fast,
-    /// The word-level model with the evidence of each pretrained reader that knows the pair.
+    /// For any pair that LaBSE covers: the built-in model, adapted, with a word-level model on
+    /// pretrained readers where there are enough rows.
     Neural,
 }
 

@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "neural")]
+mod built_in;
 mod error;
 mod estimate;
 mod estimator;
@@ -13,13 +15,16 @@ mod text;
 mod trainer;
 mod version1;
 
+#[cfg(feature = "neural")]
+pub use built_in::Provenance;
 pub use error::Error;
 pub use estimate::Estimate;
 pub use estimator::Estimator;
 pub use info::{Accuracy, Info, Pretrained};
 pub use kind::{Kind, UnknownKind};
 pub use mtqe_core::{
-    Example, Fault, MAX_SEGMENT_CHARS, Part, Progress, Segment, Silent, Stage, TooLong, Word,
+    Example, Fault, Harm, MAX_SEGMENT_CHARS, Meaning, Part, Progress, Segment, Silent, Stage,
+    Suspect, TooLong, Word,
 };
 #[cfg(any(feature = "neural", feature = "paper"))]
 pub use mtqe_data::{Hub, Store};
@@ -30,4 +35,4 @@ pub use mtqe_text::Tokenization;
 pub use mtqe_words::MIN_ROWS as MIN_TRAINING_ROWS;
 pub use scorer::Scorer;
 pub use text::true_hter;
-pub use trainer::Trainer;
+pub use trainer::{Start, Trainer};

@@ -1,6 +1,6 @@
 //! From segments to estimates.
 
-use mtqe_core::{Prediction, Progress, Segment, Silent, TooLong};
+use mtqe_core::{Meaning, Prediction, Progress, Segment, Silent, TooLong};
 use mtqe_language::LanguagePair;
 use mtqe_text::Tokenization;
 use rayon::prelude::*;
@@ -43,8 +43,8 @@ impl Estimator {
 }
 
 impl<'a> Scorer<'a> {
-    /// Gives the model's languages with their regions, which decide whether a number or a date is
-    /// rightly localised.
+    /// Gives the languages: any that the built-in model covers, or another model's own. Their
+    /// regions decide whether a number or a date is rightly localised.
     pub fn pair(self, pair: LanguagePair) -> Self {
         Self { pair, ..self }
     }
@@ -76,6 +76,7 @@ impl<'a> Scorer<'a> {
         texts: &[Segment<&str>],
     ) -> Result<Vec<Result<Estimate, TooLong>>, Error> {
         self.progress.proceed()?;
+        self.estimator.check_pair(self.pair)?;
         let preparer = Preparer::new(self.pair, self.tokenization);
         let prepared: Vec<_> = texts
             .par_iter()
@@ -106,12 +107,15 @@ impl<'a> Scorer<'a> {
         let open: Vec<_> = open.map(|one| &one.tokens).collect();
         let mut modelled = match open[..] {
             [] => Vec::new(),
-            _ => model.predict(&open, info, downloads, self.progress)?,
+            _ => model.predict(&open, self.pair, info, downloads, self.progress)?,
         }
         .into_iter();
+        let has_network = info.is_multilingual || info.is_adapted;
         let prediction = |prepared: &Result<Prepared, _>| match prepared {
             Ok(copy) if copy.is_right_copy => Some(Prediction {
                 p_bad: info.word_scores.then(|| vec![0.0; copy.tokens.mt.len()]),
+                source_p_bad: has_network.then(|| vec![0.0; copy.tokens.source.len()]),
+                meaning: has_network.then(Meaning::default),
                 ..Prediction::default()
             }),
             Ok(_) => modelled.next(),

@@ -1,5 +1,7 @@
 //! What training is told, in the form that each kind reads.
 
+use std::path::Path;
+
 use mtqe_language::LanguagePair;
 use mtqe_text::Tokenization;
 
@@ -10,6 +12,8 @@ use crate::kind::Kind;
 pub(crate) struct Downloads {
     #[cfg(any(feature = "neural", feature = "paper"))]
     pub(crate) hub: Option<mtqe_data::Hub>,
+    /// A folder, as a `ModelSource` reads it.
+    pub(crate) encoder: Option<String>,
     #[cfg(feature = "paper")]
     pub(crate) store: Option<mtqe_data::Store>,
 }
@@ -22,6 +26,7 @@ pub(crate) struct Settings {
     pub(crate) tokenization: Tokenization,
     pub(crate) seed: u64,
     pub(crate) pretrained: Option<String>,
+    pub(crate) has_encoder: bool,
     pub(crate) memory: bool,
     pub(crate) keep_rare_text: bool,
     pub(crate) downloads: Downloads,
@@ -29,8 +34,13 @@ pub(crate) struct Settings {
     pub(crate) resources: Option<mtqe_paper::Resources>,
 }
 
-#[cfg(any(feature = "neural", feature = "paper"))]
 impl Downloads {
+    pub(crate) fn take_encoder_from(&mut self, folder: &Path) {
+        // The dot keeps a relative path from passing for a name on the hub.
+        self.encoder = Some(Path::new(".").join(folder).display().to_string());
+    }
+
+    #[cfg(any(feature = "neural", feature = "paper"))]
     pub(crate) fn hub(&self) -> mtqe_data::Hub {
         self.hub.clone().unwrap_or_else(mtqe_data::Hub::from_env)
     }

@@ -1,5 +1,7 @@
 //! From examples to an estimator.
 
+use std::path::Path;
+
 use mtqe_core::{Example, Progress, Silent};
 use mtqe_language::LanguagePair;
 use mtqe_text::Tokenization;
@@ -10,7 +12,7 @@ use crate::estimator::Estimator;
 use crate::info::Info;
 use crate::intervals::Intervals;
 use crate::kind::Kind;
-use crate::kinds::{Model, check_pair};
+use crate::kinds::{Model, check_pair, t5_knows};
 use crate::settings::{Downloads, Settings};
 use crate::text::Preparer;
 
@@ -19,7 +21,23 @@ use crate::text::Preparer;
 #[derive(Clone)]
 pub struct Trainer<'a> {
     settings: Settings,
+    start: Start<'a>,
     progress: &'a dyn Progress,
+}
+
+/// What a `neural` model starts from.
+#[derive(Clone, Copy, Debug)]
+pub enum Start<'a> {
+    /// The built-in model, which is the default where the build has it.
+    #[cfg(feature = "built-in")]
+    BuiltIn,
+    /// The multilingual network of this model.
+    Model(&'a Estimator),
+    /// Nothing but the frozen readers, so that it has seen no other rows. It takes thousands of
+    /// rows to match an adapted model, and gives no [`Meaning`](crate::Meaning).
+    Scratch,
+    /// The same with T5 as the only reader, which is quicker and needs no LaBSE.
+    T5Alone,
 }
 
 impl<'a> Trainer<'a> {
@@ -31,14 +49,21 @@ impl<'a> Trainer<'a> {
             tokenization: Tokenization::Raw,
             seed: 1,
             pretrained: None,
+            has_encoder: true,
             memory: true,
             keep_rare_text: false,
             downloads: Downloads::default(),
             #[cfg(feature = "paper")]
             resources: None,
         };
-        let progress = &Silent;
-        Self { settings, progress }
+        Self {
+            settings,
+            #[cfg(feature = "built-in")]
+            start: Start::BuiltIn,
+            #[cfg(not(feature = "built-in"))]
+            start: Start::Scratch,
+            progress: &Silent,
+        }
     }
 
     /// Trains on `examples`. The same examples and settings give the same model on any number of
@@ -50,19 +75,37 @@ impl<'a> Trainer<'a> {
         if settings.pretrained.is_some() && kind != Kind::Neural {
             return Err(Error::NeedlessPretrained(kind));
         }
+        if (settings.pretrained.is_some() || !settings.has_encoder) && !t5_knows(pair) {
+            return Err(Error::NeedlessT5(pair));
+        }
         // Before any download. The kinds count more strictly later.
         if examples.len() < MIN_ROWS {
             let found = examples.len();
             return Err(Error::TooFewRows { found });
         }
         let rows = Preparer::new(pair, settings.tokenization).examples(examples)?;
-        let fitted = Model::train(&rows, settings, self.progress)?;
-        let (intervals, held_out) = Intervals::fit(&fitted.held_out, &rows)?;
+        #[cfg(feature = "built-in")]
+        let built_in;
+        let start = match self.start {
+            _ if kind != Kind::Neural => None,
+            #[cfg(feature = "built-in")]
+            Start::BuiltIn => {
+                built_in = Estimator::built_in()?;
+                Some(&built_in.model)
+            }
+            Start::Model(estimator) => Some(&estimator.model),
+            Start::Scratch | Start::T5Alone => None,
+        };
+        let fitted = Model::train(&rows, start, settings, self.progress)?;
+        let (intervals, held_out) =
+            Intervals::fit(&fitted.held_out, |index| rows[index].segment.mt.len())?;
         // Between two forms of one language, only the regions tell the sides apart.
         let is_one_language = pair.source().code() == pair.target().code();
         let info = Info {
             kind,
             pair: if is_one_language { pair } else { pair.bare() },
+            is_multilingual: false,
+            is_adapted: start.is_some(),
             pretrained: fitted.pretrained,
             tokenization: settings.tokenization,
             seed: settings.seed,
@@ -85,6 +128,19 @@ impl<'a> Trainer<'a> {
         self
     }
 
+    /// Says what a `neural` model starts from.
+    pub fn start(mut self, start: Start<'a>) -> Self {
+        self.settings.has_encoder = !matches!(start, Start::T5Alone);
+        self.start = start;
+        self
+    }
+
+    /// Takes LaBSE from `folder`, and not from the hub.
+    pub fn encoder(mut self, folder: &Path) -> Self {
+        self.settings.downloads.take_encoder_from(folder);
+        self
+    }
+
     /// Seeds the folds and the weights. The default is 1.
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = seed;
@@ -92,7 +148,8 @@ impl<'a> Trainer<'a> {
     }
 
     /// Names the T5 model of the `neural` kind: `t5-small`, which is the default, `t5-base`,
-    /// `owner/name@revision`, or a folder that holds one.
+    /// `owner/name@revision`, or a folder that holds one. A word model is then trained on it,
+    /// however few the rows.
     pub fn pretrained(mut self, name: impl Into<String>) -> Self {
         self.settings.pretrained = Some(name.into());
         self
@@ -142,15 +199,5 @@ impl<'a> Trainer<'a> {
     /// The kind that it trains.
     pub fn kind(&self) -> Kind {
         self.settings.kind
-    }
-
-    /// The languages of the examples.
-    pub fn pair(&self) -> LanguagePair {
-        self.settings.pair
-    }
-
-    /// What was given to [`progress`](Self::progress).
-    pub fn observer(&self) -> &'a dyn Progress {
-        self.progress
     }
 }

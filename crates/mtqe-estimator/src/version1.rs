@@ -49,6 +49,8 @@ pub(crate) fn read(body: &[u8]) -> Result<(Info, Intervals, Model), String> {
     let info = Info {
         kind: info.kind,
         pair: info.pair,
+        is_multilingual: false,
+        is_adapted: false,
         pretrained: info.pretrained.into_iter().map(pretrained).collect(),
         tokenization: info.tokenization,
         seed: info.seed,

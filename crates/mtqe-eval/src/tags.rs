@@ -39,13 +39,41 @@ impl TagScores {
 /// Every distinct probability is tried, and the lowest of equally good ones wins. Choose the
 /// threshold on other rows than those you report.
 pub fn best_threshold(p_bad: &[f64], is_bad: &[bool]) -> Result<(f64, TagScores), Error> {
+    best_by(p_bad, is_bad, |scores| scores.f1_mult)
+}
+
+/// As [`best_threshold`], for Matthews' correlation.
+pub fn best_mcc_threshold(p_bad: &[f64], is_bad: &[bool]) -> Result<(f64, TagScores), Error> {
+    best_by(p_bad, is_bad, |scores| scores.mcc)
+}
+
+/// The area under the ROC curve: the chance that a bad item scores above a good one, with half for
+/// a tie.
+pub fn auc(p_bad: &[f64], is_bad: &[bool]) -> Result<f64, Error> {
+    check_column("predictions", p_bad, is_bad.len())?;
+    let all = Confusion::all_predicted_bad(is_bad)?;
+    let (mut good_below, mut wins) = (0.0, 0.0);
+    for tied in sorted_by_value(p_bad, is_bad.iter()).chunk_by(|a, b| a.0 == b.0) {
+        let bad = tied.iter().filter(|item| *item.1).count() as f64;
+        let good = tied.len() as f64 - bad;
+        wins += bad * (good_below + good / 2.0);
+        good_below += good;
+    }
+    Ok(wins / (all.true_bad * all.false_bad))
+}
+
+fn best_by(
+    p_bad: &[f64],
+    is_bad: &[bool],
+    measure: fn(&TagScores) -> f64,
+) -> Result<(f64, TagScores), Error> {
     check_column("predictions", p_bad, is_bad.len())?;
     let mut confusion = Confusion::all_predicted_bad(is_bad)?;
     let words = sorted_by_value(p_bad, is_bad.iter());
     let mut best = (words[0].0, confusion.scores());
     for tied in words.chunk_by(|a, b| a.0 == b.0) {
         let scores = confusion.scores();
-        if scores.f1_mult > best.1.f1_mult {
+        if measure(&scores) > measure(&best.1) {
             best = (tied[0].0, scores);
         }
         tied.iter().for_each(|&(_, &bad)| confusion.predict_ok(bad));

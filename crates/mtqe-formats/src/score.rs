@@ -22,6 +22,10 @@ pub struct Score {
     pub findings: Vec<Finding>,
     /// The words of the translation, from a model that scores them.
     pub words: Option<Vec<Word>>,
+    /// The words of the source, likewise.
+    pub source_words: Option<Vec<Word>>,
+    /// The probability of an error of meaning, where it was computed. It is written to three places.
+    pub risk: Option<f32>,
 }
 
 impl Score {

@@ -9,10 +9,19 @@ use mtqe_core::spreadsheet::guard;
 use crate::sheet::{self, Sheet};
 use crate::{Cell, Problem, Row, Score, Skip, Word};
 
-/// The names that a user's column cannot keep. Nor can it keep `file` or `findings` where they are
-/// written.
-const OURS: [&str; 9] = [
-    "id", "status", "src", "mt", "hter", "low", "high", "verdict", "words",
+/// The names that a user's column cannot keep. Nor can it keep `file`, `findings` or `risk` where
+/// they are written.
+const OURS: [&str; 10] = [
+    "id",
+    "status",
+    "src",
+    "mt",
+    "hter",
+    "low",
+    "high",
+    "verdict",
+    "words",
+    "src_words",
 ];
 
 /// A format that has one row for each segment.
@@ -46,7 +55,7 @@ pub struct Header {
     pub file: bool,
     /// Add a `verdict` column.
     pub verdict: bool,
-    /// End with a `findings` column.
+    /// End with the columns `findings` and `risk`.
     pub findings: bool,
     /// The user's other columns. One that is named as one of ours gets the prefix `input_`.
     pub other: Vec<Arc<str>>,
@@ -97,12 +106,8 @@ impl<W: Write> Writer<W> {
         for name in writer.header.other.clone() {
             names.extend(writer.add_column(&name).map(Cell::Text));
         }
-        names.extend(
-            writer
-                .header
-                .findings
-                .then(|| Cell::Text("findings".into())),
-        );
+        let last = ["findings", "risk"].map(|name| Cell::Text(name.into()));
+        names.extend(last.into_iter().filter(|_| writer.header.findings));
         writer.write_cells(&names.iter().collect::<Vec<_>>())?;
         Ok(writer)
     }
@@ -135,7 +140,13 @@ impl<W: Write> Writer<W> {
             cells[ours.len() + self.other[name].0] = cell;
         }
         let findings = Cell::Text(score.map(Score::list_findings).unwrap_or_default());
-        cells.extend(self.header.findings.then_some(&findings));
+        let risk = score.and_then(|score| score.risk);
+        let risk = risk.map_or(Cell::Absent, |risk| Cell::Json(format!("{risk:.3}")));
+        cells.extend(
+            [&findings, &risk]
+                .into_iter()
+                .filter(|_| self.header.findings),
+        );
         self.write_cells(&cells)
     }
 
@@ -160,7 +171,7 @@ impl<W: Write> Writer<W> {
         }
         let is_ours = |name: &str| match &*name.to_ascii_lowercase() {
             "file" => self.header.file,
-            "findings" => self.header.findings,
+            "findings" | "risk" => self.header.findings,
             name => OURS.contains(&name),
         };
         let mut renamed = name.to_string();
@@ -236,7 +247,10 @@ fn write_object<'a>(
             Cell::Json(json) => output.write_all(json.as_bytes())?,
         }
     }
-    if let Some(words) = score.and_then(|score| score.words.as_ref()) {
+    let sides = score
+        .iter()
+        .flat_map(|score| [("words", &score.words), ("src_words", &score.source_words)]);
+    for (name, words) in sides.filter_map(|(name, words)| Some((name, words.as_ref()?))) {
         #[derive(serde::Serialize)]
         struct Rounded {
             start: usize,
@@ -248,13 +262,16 @@ fn write_object<'a>(
             end: word.end,
             p_bad: (f64::from(word.p_bad) * 1000.0).round() / 1000.0,
         };
-        output.write_all(b",\"words\":")?;
+        write!(output, ",\"{name}\":")?;
         serde_json::to_writer(&mut *output, &words.iter().map(round).collect::<Vec<_>>())?;
     }
     if has_findings {
         output.write_all(b",\"findings\":")?;
         let findings = score.map_or(&[][..], |score| &score.findings);
         serde_json::to_writer(&mut *output, findings)?;
+        if let Some(risk) = score.and_then(|score| score.risk) {
+            write!(output, ",\"risk\":{risk:.3}")?;
+        }
     }
     output.write_all(b"}\n")
 }

@@ -6,20 +6,42 @@
 //! θ = θ (1 - rate λ) - rate m̂ / (√v̂ + ε)
 //! ```
 
+use rand::Rng;
+use rand_chacha::ChaCha8Rng;
+
+/// The share of training for which the learning rate rises.
+const WARM_UP: f32 = 0.05;
 const BETA_1: f32 = 0.9;
 const BETA_2: f32 = 0.99;
 const EPSILON: f32 = 1e-8;
 /// λ
 const WEIGHT_DECAY: f32 = 0.1;
 
-pub(super) struct AdamW {
+/// The share of the learning rate to use when the share `done` of the training is over.
+pub fn pace(done: f32) -> f32 {
+    (done / WARM_UP).min(1.0 - done)
+}
+
+/// Random matrices of these rows and columns, to start from.
+pub fn initial_weights(sizes: &[(usize, usize)], random: &mut ChaCha8Rng) -> Vec<Vec<f32>> {
+    let matrix = |&(rows, columns): &(usize, usize)| {
+        let bound = (rows as f32).powf(-0.5);
+        let weight = |_| random.random_range(-bound..bound);
+        (0..rows * columns).map(weight).collect()
+    };
+    sizes.iter().map(matrix).collect()
+}
+
+/// The optimiser, with its running means of the gradients and their squares.
+pub struct AdamW {
     /// m and v, for each matrix.
     moments: Vec<[Vec<f32>; 2]>,
     steps: i32,
 }
 
 impl AdamW {
-    pub(super) fn new(matrices: &[Vec<f32>]) -> Self {
+    /// For matrices of these sizes.
+    pub fn new(matrices: &[Vec<f32>]) -> Self {
         let zeros = |matrix: &Vec<f32>| [matrix.len(); 2].map(|len| vec![0.0; len]);
         Self {
             moments: matrices.iter().map(zeros).collect(),
@@ -27,7 +49,8 @@ impl AdamW {
         }
     }
 
-    pub(super) fn step(&mut self, matrices: &mut [Vec<f32>], gradients: &[Vec<f32>], rate: f32) {
+    /// One update of `matrices`, at the learning `rate`.
+    pub fn step(&mut self, matrices: &mut [Vec<f32>], gradients: &[Vec<f32>], rate: f32) {
         self.steps += 1;
         let [m_scale, v_scale] = [BETA_1, BETA_2].map(|beta| 1.0 / (1.0 - beta.powi(self.steps)));
         let decay = 1.0 - rate * WEIGHT_DECAY;

@@ -8,10 +8,11 @@ use serde::{Deserialize, Serialize};
 /// Values that half precision holds exactly, so a model scores the same before and after saving.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<[u8; 2]>", into = "Vec<[u8; 2]>")]
-pub(crate) struct Halves(Vec<f32>);
+pub struct Halves(Vec<f32>);
 
 impl Halves {
-    pub(crate) fn round(mut values: Vec<f32>) -> Self {
+    /// The nearest values that half precision holds.
+    pub fn round(mut values: Vec<f32>) -> Self {
         for value in &mut values {
             *value = f16::from_f32(*value).to_f32();
         }
@@ -19,7 +20,7 @@ impl Halves {
     }
 
     /// Whether there are `count` values, all finite.
-    pub(crate) fn is_finite_of(&self, count: usize) -> bool {
+    pub fn is_finite_of(&self, count: usize) -> bool {
         self.len() == count && self.iter().all(|value| value.is_finite())
     }
 }

@@ -4,10 +4,10 @@ use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 use rten_tensor::Matrix;
 
-use super::matrix::{Factor, rows};
+use crate::matrix::{Factor, rows};
 
 /// `y = x W + b`
-pub(super) struct Linear<'a> {
+pub struct Linear<'a> {
     weights: Matrix<'a>,
     packed: Factor,
     bias: &'a [f32],
@@ -15,7 +15,7 @@ pub(super) struct Linear<'a> {
 
 impl<'a> Linear<'a> {
     /// `matrix` is W, with b as its last row.
-    pub(super) fn new(matrix: &'a [f32], outputs: usize) -> Self {
+    pub fn new(matrix: &'a [f32], outputs: usize) -> Self {
         let (weights, bias) = matrix.split_at(matrix.len() - outputs);
         let weights = rows(weights, outputs);
         Self {
@@ -25,35 +25,37 @@ impl<'a> Linear<'a> {
         }
     }
 
-    pub(super) fn apply(&self, input: Matrix) -> Vec<f32> {
+    /// y for each row of `input`.
+    pub fn apply(&self, input: Matrix) -> Vec<f32> {
         self.packed.product(input, Some(self.bias))
     }
 
     /// Adds y to `sum`, for a layer whose inputs come in several parts.
-    pub(super) fn add_to(&self, sum: &mut [f32], input: Matrix) {
+    pub fn add_to(&self, sum: &mut [f32], input: Matrix) {
         self.packed.add_product(sum, input, Some(self.bias));
     }
 
     /// `dx = dy Wᵀ`
-    pub(super) fn of_input(&self, of_output: &Gradient) -> Vec<f32> {
+    pub fn of_input(&self, of_output: &Gradient) -> Vec<f32> {
         Factor::new(self.weights.transposed()).product(of_output.values, None)
     }
 
     /// Adds [`of_input`](Self::of_input) to `sum`, for an input that several layers read.
-    pub(super) fn add_of_input(&self, sum: &mut [f32], of_output: &Gradient) {
+    pub fn add_of_input(&self, sum: &mut [f32], of_output: &Gradient) {
         Factor::new(self.weights.transposed()).add_product(sum, of_output.values, None);
     }
 }
 
 /// dy, the gradient of a layer's output, ready for the products with each part of its input.
-pub(super) struct Gradient<'a> {
+pub struct Gradient<'a> {
     values: Matrix<'a>,
     packed: Factor,
     column_sums: Vec<f32>,
 }
 
 impl<'a> Gradient<'a> {
-    pub(super) fn new(values: &'a [f32], columns: usize) -> Self {
+    /// `values` has rows of `columns`.
+    pub fn new(values: &'a [f32], columns: usize) -> Self {
         let mut column_sums = vec![0.0; columns];
         for row in values.chunks_exact(columns) {
             column_sums
@@ -70,12 +72,12 @@ impl<'a> Gradient<'a> {
     }
 
     /// `dW = xᵀ dy`
-    pub(super) fn of_weights(&self, input: Matrix) -> Vec<f32> {
+    pub fn of_weights(&self, input: Matrix) -> Vec<f32> {
         self.packed.product(input.transposed(), None)
     }
 
     /// dW, with `db = Σ dy` as its last row, as [`Linear::new`] takes them.
-    pub(super) fn of_linear(&self, input: Matrix) -> Vec<f32> {
+    pub fn of_linear(&self, input: Matrix) -> Vec<f32> {
         let mut gradient = self.of_weights(input);
         gradient.extend(&self.column_sums);
         gradient
@@ -83,13 +85,13 @@ impl<'a> Gradient<'a> {
 }
 
 /// `y = max(x, 0)`
-pub(super) fn rectify(values: &mut [f32]) {
+pub fn rectify(values: &mut [f32]) {
     values.iter_mut().for_each(|x| *x = x.max(0.0));
 }
 
 /// The backward pass of [`rectify`] and then dropout, which gave `output` and multiplied what it
 /// kept by `scale`.
-pub(super) fn rectify_backward(gradient: &mut [f32], output: &[f32], scale: f32) {
+pub fn rectify_backward(gradient: &mut [f32], output: &[f32], scale: f32) {
     for (slope, &output) in gradient.iter_mut().zip(output) {
         *slope = if output > 0.0 { *slope * scale } else { 0.0 };
     }
@@ -97,17 +99,18 @@ pub(super) fn rectify_backward(gradient: &mut [f32], output: &[f32], scale: f32)
 
 /// Dropout factors, drawn once. A row takes a random stretch of them, which costs one random
 /// number in place of one for each value.
-pub(super) struct Dropout {
+pub struct Dropout {
     factors: Vec<f32>,
     /// The factor of a value that is kept.
-    pub(super) scale: f32,
+    pub scale: f32,
 }
 
 impl Dropout {
     const FACTORS: usize = 1 << 15;
     const STRETCH: usize = Self::FACTORS / 16;
 
-    pub(super) fn new(rate: f32, random: &mut ChaCha8Rng) -> Self {
+    /// Drops the share `rate` of the values.
+    pub fn new(rate: f32, random: &mut ChaCha8Rng) -> Self {
         let scale = 1.0 / (1.0 - rate);
         let factor = |_| scale * f32::from(random.random::<f32>() >= rate);
         Self {
@@ -116,7 +119,8 @@ impl Dropout {
         }
     }
 
-    pub(super) fn apply(&self, values: &mut [f32], random: &mut ChaCha8Rng) {
+    /// Drops some of `values`, and scales the rest.
+    pub fn apply(&self, values: &mut [f32], random: &mut ChaCha8Rng) {
         for stretch in values.chunks_mut(Self::STRETCH) {
             let factors = &self.factors[random.random_range(0..Self::FACTORS - stretch.len())..];
             stretch

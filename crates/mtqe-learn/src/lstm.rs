@@ -12,13 +12,14 @@ use rten_simd::SimdUnaryOp;
 use rten_tensor::Matrix;
 use rten_vecmath::{Sigmoid, Tanh};
 
-use super::layers::{Gradient, Linear};
-use super::matrix::{Factor, rows};
+use crate::layers::{Gradient, Linear};
+use crate::matrix::{Factor, rows};
 
 /// The input, forget, output and candidate gates, side by side in this order.
-pub(super) const GATES: usize = 4;
+pub const GATES: usize = 4;
 
-pub(super) struct Lstm<'a> {
+/// The weights of one direction, laid out for products.
+pub struct Lstm<'a> {
     input: Linear<'a>,
     recurrent: Matrix<'a>,
     packed_recurrent: Factor,
@@ -26,8 +27,9 @@ pub(super) struct Lstm<'a> {
 }
 
 /// A forward pass: its output, and what the backward pass needs of it.
-pub(super) struct Tape {
-    pub(super) output: Vec<f32>,
+pub struct Tape {
+    /// h, for each row.
+    pub output: Vec<f32>,
     steps: Vec<Step>,
     gates: Vec<f32>,
     cells: Vec<f32>,
@@ -43,7 +45,7 @@ struct Step {
 
 impl<'a> Lstm<'a> {
     /// Takes W with b as its last row, and U.
-    pub(super) fn new(input: &'a [f32], recurrent: &'a [f32], units: usize) -> Self {
+    pub fn new(input: &'a [f32], recurrent: &'a [f32], units: usize) -> Self {
         let recurrent = rows(recurrent, GATES * units);
         Self {
             input: Linear::new(input, GATES * units),
@@ -54,7 +56,7 @@ impl<'a> Lstm<'a> {
     }
 
     /// `positions` are the rows of each position, in the order to read them.
-    pub(super) fn forward<'b>(
+    pub fn forward<'b>(
         &self,
         input: Matrix,
         positions: impl Iterator<Item = &'b Range<usize>>,
@@ -105,7 +107,7 @@ impl<'a> Lstm<'a> {
 
     /// Backpropagation through time. Adds the gradient of `input` to `of_input`, and returns those
     /// of the two matrices that [`new`](Self::new) took.
-    pub(super) fn backward(
+    pub fn backward(
         &self,
         mut tape: Tape,
         input: Matrix,

@@ -9,22 +9,23 @@ use rten_tensor::{Matrix, MatrixLayout, NdTensorView};
 thread_local!(static GEMM: GemmExecutor = GemmExecutor::new());
 
 /// The right side of products, laid out once for the kernel.
-pub(super) struct Factor(PackedBMatrix<f32>);
+pub struct Factor(PackedBMatrix<f32>);
 
 impl Factor {
-    pub(super) fn new(matrix: Matrix) -> Self {
+    /// Lays `matrix` out.
+    pub fn new(matrix: Matrix) -> Self {
         Self(GEMM.with(|gemm| gemm.prepack_b(matrix)))
     }
 
     /// `left * self`, with `bias` added to every row.
-    pub(super) fn product(&self, left: Matrix, bias: Option<&[f32]>) -> Vec<f32> {
+    pub fn product(&self, left: Matrix, bias: Option<&[f32]>) -> Vec<f32> {
         let mut product = vec![0.0; left.rows() * GemmInputB::Packed(&self.0).cols()];
         self.multiply(&mut product, 0.0, left, bias);
         product
     }
 
     /// Adds [`product`](Self::product) to `sum`.
-    pub(super) fn add_product(&self, sum: &mut [f32], left: Matrix, bias: Option<&[f32]>) {
+    pub fn add_product(&self, sum: &mut [f32], left: Matrix, bias: Option<&[f32]>) {
         self.multiply(sum, 1.0, left, bias);
     }
 
@@ -42,6 +43,6 @@ impl Factor {
 }
 
 /// `values` as rows of `columns`.
-pub(super) fn rows(values: &[f32], columns: usize) -> Matrix<'_> {
+pub fn rows(values: &[f32], columns: usize) -> Matrix<'_> {
     NdTensorView::from_data([values.len() / columns, columns], values)
 }

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 const LIMIT: f32 = 5.0;
 
 /// Each column's mean, and the inverse of its standard deviation.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct Scaler(Vec<(f32, f32)>);
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Scaler(Vec<(f32, f32)>);
 
 impl Scaler {
     /// Fits on `matrices` with rows of `width`. No column counts as narrower than `least_spread`.
-    pub(crate) fn fit<'a>(
+    pub fn fit<'a>(
         matrices: impl Iterator<Item = &'a [f32]>,
         width: usize,
         least_spread: f64,
@@ -32,7 +32,9 @@ impl Scaler {
         Self(sums.into_iter().map(column).collect())
     }
 
-    pub(crate) fn apply(&self, matrix: &mut [f32]) {
+    /// Standardises each row of `matrix`.
+    #[inline]
+    pub fn apply(&self, matrix: &mut [f32]) {
         for row in matrix.chunks_exact_mut(self.width().max(1)) {
             for (value, (mean, scale)) in row.iter_mut().zip(&self.0) {
                 *value = ((*value - mean) * scale).clamp(-LIMIT, LIMIT);
@@ -40,11 +42,13 @@ impl Scaler {
         }
     }
 
-    pub(crate) fn width(&self) -> usize {
+    /// The number of columns.
+    pub fn width(&self) -> usize {
         self.0.len()
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
+    /// Whether its values are ones that fitting can give.
+    pub fn is_sound(&self) -> bool {
         let is_sound =
             |&(mean, scale): &(f32, f32)| mean.is_finite() && scale.is_finite() && scale > 0.0;
         self.0.iter().all(is_sound)

@@ -6,6 +6,7 @@ mod chars;
 mod detokenize;
 mod normalize;
 mod pairing;
+pub mod pieces;
 mod predicates;
 mod preprocess;
 mod quotes;

@@ -1,12 +1,13 @@
-//! Cuts a long segment into pairs of sentences, which is what the networks and T5 learnt from.
+//! Cuts a long segment into pairs of sentences, which is what models learn from.
 
 use std::ops::Range;
 
 use mtqe_core::Segment;
-use mtqe_text::{pair_sentences, split_sentences};
 
-/// The most tokens on either side of a window.
-pub(crate) const MAX_TOKENS: usize = 100;
+use crate::{pair_sentences, split_sentences};
+
+/// The most tokens on either side of one of the [`windows`].
+pub const MAX_TOKENS: usize = 100;
 /// A segment with more sentences than this is a list of fragments. A reader's cost for each piece
 /// would then outweigh that of the words.
 const MANY_SENTENCES: usize = 500;
@@ -14,11 +15,11 @@ const MANY_SENTENCES: usize = 500;
 const JOINED_TOKENS: usize = 24;
 
 /// Tokens of a source and of its translation. One side is empty if a sentence was left out or added.
-pub(crate) type Place = Segment<Range<usize>>;
+pub type Place = Segment<Range<usize>>;
 
 /// At least one pair of sentences, in order, with every token in exactly one. `ratio` is the usual
 /// length of a translation over that of its source.
-pub(crate) fn pair_up(source: &[&str], mt: &[&str], ratio: f32) -> Vec<Place> {
+pub fn pair_up(source: &[&str], mt: &[&str], ratio: f32) -> Vec<Place> {
     let whole = Segment::new(0..source.len(), 0..mt.len());
     let is_short = longest(&whole) <= MAX_TOKENS;
     let source = Sentences::new(source, ratio);
@@ -50,8 +51,12 @@ pub(crate) fn pair_up(source: &[&str], mt: &[&str], ratio: f32) -> Vec<Place> {
 }
 
 /// A pair of sentences itself, or its equal windows if it has more than [`MAX_TOKENS`].
-pub(crate) fn windows(pair: &Place) -> impl Iterator<Item = Place> {
-    let count = longest(pair).div_ceil(MAX_TOKENS).max(1);
+pub fn windows(pair: &Place) -> impl Iterator<Item = Place> {
+    equal_parts(pair, longest(pair).div_ceil(MAX_TOKENS).max(1))
+}
+
+/// Both sides of `pair` in `count` parts of equal length.
+pub fn equal_parts(pair: &Place, count: usize) -> impl Iterator<Item = Place> {
     (0..count).map(move |window| {
         pair.map(|side| {
             let at = |window| side.start + side.len() * window / count;
@@ -61,7 +66,7 @@ pub(crate) fn windows(pair: &Place) -> impl Iterator<Item = Place> {
 }
 
 /// The characters of `tokens`, each with one more for its space.
-pub(crate) fn characters(tokens: &[&str]) -> f32 {
+pub fn characters(tokens: &[&str]) -> f32 {
     tokens
         .iter()
         .map(|token| token.chars().count() + 1)

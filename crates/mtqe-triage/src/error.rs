@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use mtqe_core::{Cancelled, Fault, TooLong};
 use mtqe_formats::Problem;
-use mtqe_language::LanguagePair;
 
 /// A job's error.
 #[derive(Debug, thiserror::Error)]
@@ -28,16 +27,19 @@ pub enum Error {
         /// Its length.
         cause: TooLong,
     },
-    /// The job's languages are not the model's.
-    #[error(
-        "the model is for {model}, not {job}; `mtqe train --kind fast --pair {job}` makes one for that pair"
-    )]
-    OtherPair {
-        /// The job's languages.
-        job: LanguagePair,
-        /// The model's.
-        model: LanguagePair,
+    /// A file declares a language that the built-in model does not know.
+    #[error("{file}: {cause}")]
+    NotCovered {
+        /// The file.
+        file: String,
+        /// Which language.
+        cause: mtqe_estimator::Error,
     },
+    /// The model of the `meaning` check could not be had.
+    #[error(
+        "{0}\nA verdict runs the `meaning` check, which needs LaBSE. To judge without it, and ship errors that only it finds, add --skip-check meaning"
+    )]
+    Meaning(mtqe_estimator::Error),
     /// A folder has nothing to read.
     #[error(
         "{}: no TSV, CSV, JSON Lines, xlsx, XLIFF or TMX file is in this folder; name files with other extensions one by one",
@@ -81,9 +83,16 @@ impl Error {
     pub fn fault(&self) -> Fault {
         match self {
             Self::File(error) => error.fault(),
-            Self::Model(error) => error.fault(),
+            Self::Model(error) | Self::Meaning(error) => error.fault(),
             Self::Cancelled(_) => Fault::Cancelled,
             _ => Fault::Input,
+        }
+    }
+
+    pub(crate) fn meaning(error: mtqe_estimator::Error) -> Self {
+        match error.fault() {
+            Fault::Cancelled => Cancelled.into(),
+            _ => Self::Meaning(error),
         }
     }
 
@@ -103,8 +112,9 @@ impl Error {
         move |error| Self::in_file(&path.display().to_string(), error)
     }
 
-    /// Whether a file declares other languages than those asked for.
+    /// Whether a file declares other languages than those that can be scored.
     pub(crate) fn is_other_pair(&self) -> bool {
         matches!(self, Self::File(error) if matches!(error.problem, Problem::Languages { .. }))
+            || matches!(self, Self::NotCovered { .. })
     }
 }

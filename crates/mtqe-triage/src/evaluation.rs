@@ -2,7 +2,7 @@
 
 use mtqe_core::{Example, Verdict};
 use mtqe_estimator::true_hter;
-use mtqe_eval::{Interval, Scores};
+use mtqe_eval::{Interval, Scores, guaranteed_threshold};
 use mtqe_formats::{Row, Score};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -10,6 +10,7 @@ use serde::Serialize;
 use crate::verdict::Gate;
 use crate::{Error, Inputs, Triage};
 
+const CONFIDENCE: f64 = 0.9;
 const THRESHOLDS: [f64; 8] = [5.0, 10.0, 15.0, 20.0, 25.0, 30.0, 40.0, 50.0];
 
 /// A model's accuracy on segments whose true HTER is known.
@@ -32,6 +33,12 @@ pub struct Evaluation {
     pub coverage: f64,
     /// Always predicting the mean of the model's training labels.
     pub baseline: Baseline,
+    /// The mean prediction less the mean label. Below zero, the model underrates the work.
+    pub bias: f64,
+    /// Always predicting these segments' own mean.
+    pub own_mean: Baseline,
+    /// The best straight line from the length of the source, fitted on these segments.
+    pub length_alone: LengthAlone,
     /// The highest true HTER that counts as light editing.
     pub light: f64,
     /// The segments that needed more than light editing.
@@ -40,6 +47,32 @@ pub struct Evaluation {
     pub held: usize,
     /// What would ship at some thresholds.
     pub thresholds: Vec<Threshold>,
+    /// The answer to a limit on the heavy share, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub guarantee: Option<Guarantee>,
+}
+
+/// The accuracy of a prediction from the logarithm of the source's characters.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct LengthAlone {
+    /// Pearson's correlation with true HTER, unless either side is constant.
+    pub pearson: Option<f64>,
+    /// The mean absolute error.
+    pub mae: f64,
+    /// The root mean squared error.
+    pub rmse: f64,
+}
+
+/// The highest threshold that keeps the heavy share of shipped segments under a limit, in new jobs
+/// like the evaluated one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Guarantee {
+    /// The limit, from 0 to 1.
+    pub max_heavy_share: f64,
+    /// How sure that is, from 0 to 1.
+    pub confidence: f64,
+    /// The threshold and what it ships here, unless these segments prove the limit for none.
+    pub found: Option<Threshold>,
 }
 
 /// The errors of one constant prediction.
@@ -72,10 +105,15 @@ pub struct Threshold {
 
 impl Triage<'_> {
     /// Scores and checks post-edited `inputs` as a job, and compares the result with their true
-    /// HTER. An HTER of at most `light` counts as light editing.
-    pub fn evaluate(&self, inputs: &Inputs, light: f64) -> Result<Evaluation, Error> {
-        let (pair, overrides) = (self.job_pair()?, self.pair.is_some());
-        let labelled = inputs.labelled(pair, overrides, self.progress)?;
+    /// HTER. An HTER of at most `light` counts as light editing. With `max_heavy_share`, from 0 to
+    /// 1, it also looks for a [`Guarantee`].
+    pub fn evaluate(
+        &self,
+        inputs: &Inputs,
+        light: f64,
+        max_heavy_share: Option<f64>,
+    ) -> Result<Evaluation, Error> {
+        let labelled = inputs.labelled(self.fixed_pair()?, self.pair.is_some(), self.progress)?;
         let label = |example: &Example<String>| {
             let post_edit = example.post_edit.as_deref().unwrap_or_default();
             let computed = || true_hter(&example.segment.mt, post_edit, self.tokenization);
@@ -92,25 +130,66 @@ impl Triage<'_> {
         let rows: Vec<_> = (labelled.examples.into_iter().zip(labelled.contexts))
             .map(row)
             .collect();
-        let scores = self.judge_all(&rows, self.progress)?;
+        let pair = self.pair_of_rows(&rows)?;
+        if self.fixed_pair()?.is_none() && rows.iter().any(|row| row.pair.is_none()) {
+            self.progress.notice(&format!(
+                "Read as {pair}, by the text; --pair overrides that."
+            ));
+        }
+        let scores = self.judge_all(&rows, pair, true, self.progress)?;
+        let length = |row: &Row| (row.source.chars().count() as f64).ln_1p();
+        let lengths: Vec<f64> = rows.iter().map(length).collect();
         let scores: Vec<_> = scores.into_iter().flatten().collect();
         let mean = self.model.estimator().info().held_out.mean_hter;
-        Evaluation::new(&scores, &labels, mean, light)
+        Evaluation::new(&scores, &labels, &lengths, mean, (light, max_heavy_share))
     }
 }
 
+impl Baseline {
+    fn new(hter: f64, labels: &[f64]) -> Result<Self, Error> {
+        let Scores { mae, rmse, .. } = Scores::new(&vec![hter; labels.len()], labels)?;
+        Ok(Self { hter, mae, rmse })
+    }
+}
+
+impl LengthAlone {
+    fn new(lengths: &[f64], labels: &[f64]) -> Result<Self, Error> {
+        let (length, label) = (average(lengths), average(labels));
+        let centred: Vec<f64> = lengths.iter().map(|own| own - length).collect();
+        let dot = |other: &[f64]| centred.iter().zip(other).map(|(a, b)| a * b).sum::<f64>();
+        let slope = dot(labels) / dot(&centred).max(1e-6);
+        let line: Vec<f64> = centred
+            .iter()
+            .map(|length| label + slope * length)
+            .collect();
+        let Scores {
+            pearson, mae, rmse, ..
+        } = Scores::new(&line, labels)?;
+        Ok(Self { pearson, mae, rmse })
+    }
+}
+
+fn average(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
 impl Evaluation {
-    fn new(scores: &[Score], labels: &[f64], mean: f64, light: f64) -> Result<Self, Error> {
+    fn new(
+        scores: &[Score],
+        labels: &[f64],
+        lengths: &[f64],
+        mean: f64,
+        (light, max_heavy_share): (f64, Option<f64>),
+    ) -> Result<Self, Error> {
         let rows = labels.len();
         let predicted: Vec<_> = scores.iter().map(|score| score.hter).collect();
         let ours = Scores::new(&predicted, labels)?;
-        let baseline = Scores::new(&vec![mean; rows], labels)?;
         let interval = |&Score { low, high, .. }: &Score| Interval { low, high };
         let intervals: Vec<_> = scores.iter().map(interval).collect();
         // The question is what the MT would have got, so the editors' approval plays no part.
         let gates: Vec<_> = scores.iter().map(|score| Gate::new(score, false)).collect();
         let count_heavy = |labels: &[f64]| labels.iter().filter(|&&label| label > light).count();
-        let thresholds = THRESHOLDS.map(|threshold| {
+        let at = |threshold| {
             let shipped = (gates.iter().zip(labels))
                 .filter(|(gate, _)| gate.verdict(threshold) == Verdict::Ship);
             let shipped: Vec<_> = shipped.map(|(_, &label)| label).collect();
@@ -123,7 +202,20 @@ impl Evaluation {
                 heavy_share: per_shipped(count_heavy(&shipped) as f64),
                 mean_true_hter: per_shipped(shipped.iter().sum()),
             }
-        });
+        };
+        let guarantee = |max_heavy_share| {
+            let open = gates
+                .iter()
+                .zip(labels)
+                .filter_map(|(gate, &label)| Some((gate.ships_from?, label > light)));
+            let (scores, is_heavy): (Vec<f64>, Vec<bool>) = open.unzip();
+            let found = guaranteed_threshold(&scores, &is_heavy, max_heavy_share, CONFIDENCE)?;
+            Ok::<_, Error>(Guarantee {
+                max_heavy_share,
+                confidence: CONFIDENCE,
+                found: found.map(|found| at(found.threshold)),
+            })
+        };
         Ok(Self {
             rows,
             pearson: ours.pearson,
@@ -132,15 +224,15 @@ impl Evaluation {
             rmse: ours.rmse,
             delta_avg: ours.delta_avg,
             coverage: mtqe_eval::coverage(&intervals, labels)?,
-            baseline: Baseline {
-                hter: mean,
-                mae: baseline.mae,
-                rmse: baseline.rmse,
-            },
+            baseline: Baseline::new(mean, labels)?,
+            bias: average(&predicted) - average(labels),
+            own_mean: Baseline::new(average(labels), labels)?,
+            length_alone: LengthAlone::new(lengths, labels)?,
             light,
             heavy: count_heavy(labels),
             held: (gates.iter().filter(|gate| gate.ships_from.is_none())).count(),
-            thresholds: thresholds.into(),
+            thresholds: THRESHOLDS.map(at).into(),
+            guarantee: max_heavy_share.map(guarantee).transpose()?,
         })
     }
 }

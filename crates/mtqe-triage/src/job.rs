@@ -1,15 +1,17 @@
 //! A whole job, from files to files.
 
 use std::collections::HashMap;
+use std::iter::from_fn;
 
 use mtqe_checks::{Check, Consistency};
 use mtqe_core::{Progress, Stage};
-use mtqe_formats::{Languages, Options, Reader, Row, Score};
+use mtqe_formats::{Languages, Reader, Row, Score};
 use mtqe_language::LanguagePair;
 
 use crate::input::{Source, next_batch};
-use crate::output::plan::{Surveyed, plan};
+use crate::output::plan::{Planned, plan};
 use crate::output::sink::Sink;
+use crate::survey::Survey;
 use crate::triage::segment;
 use crate::{Content, Error, Inputs, Output, Summary, Triage, protect};
 
@@ -17,25 +19,27 @@ impl Triage<'_> {
     /// Scores and checks every segment of `inputs`, and writes them to `output`.
     ///
     /// Files are read through once before any scoring, and an output file appears whole or not at
-    /// all. Among several files, those of another language pair go in [`Summary::left_out`].
+    /// all. Among several files, those in languages that the model does not know go
+    /// in [`Summary::left_out`].
     pub fn run(&self, inputs: &Inputs, mut output: Output) -> Result<Summary, Error> {
-        let pair = self.job_pair()?;
-        let mut options = inputs.options_for(pair.into());
+        let fixed = self.fixed_pair()?;
+        let options = inputs.options_for(fixed.map(Languages::from));
         let sources = inputs.sources(&options, output.folder(), self.progress)?;
-        let survey = |options: &Options| self.survey(inputs, &sources, options, &output);
-        // A stated pair overrides only where nothing is in it. Among files that are, one of another
-        // pair is a stray. A pipe cannot be tried both ways.
-        let can_try = self.pair.is_none() || sources.iter().all(Source::can_be_reread);
-        let (surveyed, left_out) = match can_try.then(|| survey(&options)) {
-            Some(Ok(found)) => found,
-            Some(Err(error)) if self.pair.is_none() || !error.is_other_pair() => return Err(error),
-            _ => {
-                options = inputs.options_for(Languages::from(pair).overriding());
-                survey(&options)?
-            }
-        };
+        let Survey {
+            inputs: surveyed,
+            left_out,
+        } = self.survey(inputs, &sources, &output)?;
+        let undeclared = surveyed.iter().flat_map(|input| &input.undeclared);
+        let undeclared: Vec<_> = undeclared.map(|text| text.map(String::as_str)).collect();
+        let pair = self.job_pair(&undeclared)?;
         let mut summary = Summary::default();
         summary.left_out = left_out;
+        summary.identified = (fixed.is_none() && !undeclared.is_empty()).then_some(pair);
+        let mut pairs = Vec::from_iter((!undeclared.is_empty()).then_some(pair));
+        for &declared in surveyed.iter().flat_map(|input| &input.pairs) {
+            let declared = self.pair_of(Some(declared), pair);
+            pairs.extend((!pairs.contains(&declared)).then_some(declared));
+        }
         let total = surveyed.iter().map(|input| input.rows).sum::<Option<_>>();
         let planned = plan(surveyed, &output)?;
         let read = (sources.iter().flat_map(Source::paths))
@@ -44,26 +48,40 @@ impl Triage<'_> {
         let written = planned.iter().filter_map(|planned| planned.path.as_deref());
         protect(written, Content::Text, read)?;
 
+        let has_page = planned.iter().any(Planned::is_page);
+        self.prepare(&pairs, has_page)?;
+
         let mut consistency = HashMap::new();
         for planned in planned {
             let mut sink = Sink::new(&planned, &mut output, self)?;
             // A document has an output to itself, and is written from its reader.
-            let mut last = None;
+            let (mut last, is_page) = (None, planned.is_page());
             for input in planned.inputs {
-                let (name, reopen) = (input.source.file.name(), || {
-                    inputs.read(input.source, &options)
-                });
-                let reader = last.insert(input.opened.map_or_else(reopen, Ok)?);
-                while let Some(rows) = next_batch(reader)? {
+                let name = input.source.file.name();
+                let reopen =
+                    || Ok::<_, Error>((inputs.read(input.source, &input.options)?, Vec::new()));
+                let (reader, taken) = input.opened.map_or_else(reopen, Ok)?;
+                let reader = last.insert(reader);
+                let first = (!taken.is_empty()).then_some(Ok(taken));
+                for rows in first
+                    .into_iter()
+                    .chain(from_fn(|| next_batch(reader).transpose()))
+                {
+                    let rows = rows?;
                     let progress = WholeJob {
                         inner: self.progress,
                         before: summary.rows(),
                         total: total.unwrap_or(0),
                     };
-                    let mut scores = self.judge_all(&rows, &progress)?;
+                    let mut scores = self.judge_all(&rows, pair, is_page, &progress)?;
                     for (row, score) in rows.iter().zip(&mut scores) {
                         self.compare_with_earlier(row, score, pair, &mut consistency);
                         summary.add(row, score.as_ref());
+                    }
+                    let scored = rows.iter().filter(|row| row.skip.is_none());
+                    let pairs: Vec<_> = scored.map(|row| self.pair_of(row.pair, pair)).collect();
+                    for run in pairs.chunk_by(PartialEq::eq) {
+                        *summary.pairs.entry(run[0].to_string()).or_default() += run.len();
                     }
                     sink.write(&name, rows, scores)?;
                 }
@@ -71,36 +89,6 @@ impl Triage<'_> {
             sink.finish(last.as_ref().and_then(Reader::document))?;
         }
         Ok(summary)
-    }
-
-    /// Looks through each source. Those of another pair are left out, with the reason, unless all are.
-    fn survey<'s>(
-        &self,
-        inputs: &Inputs,
-        sources: &'s [Source],
-        options: &Options,
-        output: &Output,
-    ) -> Result<(Vec<Surveyed<'s>>, Vec<Error>), Error> {
-        let mut left_out = Vec::new();
-        let (mut surveyed, mut rows) = (Vec::<Surveyed>::new(), 0);
-        let shares_output = output.folder().is_none();
-        for source in sources {
-            self.progress.proceed()?;
-            let look = |reader: Reader| {
-                for notice in reader.notices() {
-                    self.progress.notice(notice);
-                }
-                Surveyed::new(source, reader, if shares_output { rows } else { 0 })
-            };
-            match inputs.read(source, options).and_then(look) {
-                Err(error) if error.is_other_pair() => left_out.push(error),
-                input => rows += surveyed.push_mut(input?).rows.unwrap_or(0),
-            }
-        }
-        if surveyed.is_empty() && !left_out.is_empty() {
-            return Err(left_out.swap_remove(0));
-        }
-        Ok((surveyed, left_out))
     }
 
     /// Adds the warning that an equal source has had another translation into the same locale.
@@ -112,7 +100,7 @@ impl Triage<'_> {
         seen: &mut HashMap<LanguagePair, Consistency>,
     ) {
         if let Some(score) = score.as_mut().filter(|_| self.runs(Check::Consistency)) {
-            let seen = seen.entry(self.pair_of(row, job)).or_default();
+            let seen = seen.entry(self.pair_of(row.pair, job)).or_default();
             score.findings.extend(seen.check(segment(row)));
         }
     }

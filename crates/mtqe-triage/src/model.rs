@@ -6,12 +6,16 @@ use std::path::{Path, PathBuf};
 use mtqe_estimator::Estimator;
 
 use crate::Error;
+use crate::meaning::Judge;
 
-/// An estimator, and where it came from. It displays as `the built-in neural en-de model`.
+/// An estimator, and where it came from. It displays as `the fast en-fr model my.mtqe`.
 #[derive(Debug)]
 pub struct Model {
     estimator: Estimator,
     origin: Origin,
+    /// The folder that has LaBSE, if the hub's cache is not to be used.
+    encoder: Option<PathBuf>,
+    pub(crate) judge: Judge,
 }
 
 #[derive(Debug)]
@@ -23,20 +27,20 @@ enum Origin {
 }
 
 impl Model {
-    /// The English-German model that ships with `mtqe-estimator`.
+    /// The model that ships with `mtqe-estimator`, for any pair that LaBSE covers.
     #[cfg(feature = "built-in")]
     pub fn built_in() -> Result<Self, Error> {
         Ok(Self {
-            estimator: Estimator::built_in()?,
             origin: Origin::BuiltIn,
+            ..Estimator::built_in()?.into()
         })
     }
 
     /// A model from `mtqe train`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self {
-            estimator: Estimator::load(&path)?,
             origin: Origin::File(path.as_ref().to_owned()),
+            ..Estimator::load(&path)?.into()
         })
     }
 
@@ -46,9 +50,27 @@ impl Model {
         path.map_or_else(Self::built_in, Self::load)
     }
 
+    /// Takes LaBSE from `folder`, for the model and for the `meaning` check.
+    pub fn with_encoder(self, folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
+        Self {
+            estimator: self.estimator.with_encoder(&folder),
+            encoder: Some(folder),
+            judge: Judge::default(),
+            ..self
+        }
+    }
+
     /// The estimator itself.
     pub fn estimator(&self) -> &Estimator {
         &self.estimator
+    }
+
+    /// `other`, with the encoder where this model has it.
+    pub(crate) fn relocated(&self, other: Estimator) -> Estimator {
+        self.encoder
+            .iter()
+            .fold(other, |other, folder| other.with_encoder(folder))
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
@@ -64,6 +86,8 @@ impl From<Estimator> for Model {
         Self {
             estimator,
             origin: Origin::Given,
+            encoder: None,
+            judge: Judge::default(),
         }
     }
 }
@@ -71,7 +95,10 @@ impl From<Estimator> for Model {
 impl fmt::Display for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let info = self.estimator.info();
-        let model = format_args!("{} {} model", info.kind, info.pair);
+        let model = match info.is_multilingual {
+            true => format!("multilingual {} model", info.kind),
+            false => format!("{} {} model", info.kind, info.pair),
+        };
         match &self.origin {
             #[cfg(feature = "built-in")]
             Origin::BuiltIn => write!(formatter, "the built-in {model}"),

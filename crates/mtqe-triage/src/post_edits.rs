@@ -2,19 +2,31 @@
 
 use std::path::Path;
 
+use mtqe_checks::identify_pair;
 use mtqe_core::{Example, Progress};
 use mtqe_estimator::{Estimator, Tokenization, Trainer, true_hter};
 use mtqe_formats::{Reader, Row};
+use mtqe_language::LanguagePair;
 use mtqe_store::Stored;
 use rayon::prelude::*;
 
-use crate::input::{check_stdin_once, next_batch};
+use crate::input::{Labelled, check_stdin_once, next_batch};
 use crate::{Content, Error, Inputs, Target, open};
 
 /// Trains on the post-edits or labels of `inputs`, and writes the model to `output`.
-pub fn train(trainer: &Trainer, inputs: &Inputs, output: &Path) -> Result<Estimator, Error> {
-    let progress = trainer.observer();
-    let labelled = inputs.labelled(trainer.pair(), true, progress)?;
+///
+/// `trainer` is given the languages: `pair`, or else those that the files declare or that their
+/// text tells.
+pub fn train<'a>(
+    inputs: &Inputs,
+    pair: Option<LanguagePair>,
+    trainer: impl FnOnce(LanguagePair) -> Trainer<'a>,
+    output: &Path,
+    progress: &'a dyn Progress,
+) -> Result<Estimator, Error> {
+    let labelled = inputs.labelled(pair, pair.is_some(), progress)?;
+    let pair = pair.map_or_else(|| pair_of(&labelled), Ok)?;
+    let trainer = trainer(pair).progress(progress);
     let examples = labelled.examples;
     if examples.iter().all(Example::is_unedited) {
         return Err(Error::Unedited);
@@ -23,9 +35,8 @@ pub fn train(trainer: &Trainer, inputs: &Inputs, output: &Path) -> Result<Estima
     let paths = labelled.paths.iter().map(AsRef::as_ref);
     let mut target = Target::for_model(output, Content::Estimator, paths)?;
     progress.notice(&format!(
-        "Training a {} {} model on {} segments.",
+        "Training a {} {pair} model on {} segments.",
         trainer.kind(),
-        trainer.pair(),
         examples.len()
     ));
     let model = trainer.train(&examples)?;
@@ -33,6 +44,30 @@ pub fn train(trainer: &Trainer, inputs: &Inputs, output: &Path) -> Result<Estima
     let written = std::io::Write::write_all(&mut target, &bytes).and_then(|()| target.commit());
     written.map_err(Error::at(output))?;
     Ok(model)
+}
+
+/// The one pair of languages that the examples are in.
+fn pair_of(labelled: &Labelled) -> Result<LanguagePair, Error> {
+    let mut declared = labelled.contexts.iter().filter_map(|&(pair, _)| pair);
+    let Some(first) = declared.next() else {
+        let examples = labelled.examples.iter();
+        let segments: Vec<_> = examples
+            .map(|example| example.segment.map(String::as_str))
+            .collect();
+        let unclear = "the files declare no languages, and their text does not tell them; add --pair, as in --pair en-fr";
+        return identify_pair(&segments, None).ok_or_else(|| Error::usage(unclear));
+    };
+    let others: Vec<_> = declared.filter(|&pair| pair != first).collect();
+    match others.iter().find(|pair| pair.bare() != first.bare()) {
+        Some(other) => Err(Error::Usage(format!(
+            "the files are in {first} and in {other}, and a model is for one pair; give the files of one"
+        ))),
+        None => Ok(if others.is_empty() {
+            first
+        } else {
+            first.bare()
+        }),
+    }
 }
 
 /// The true HTER of each line of `mt`, against the same line of `post_edits`.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use mtqe_core::{Finding, Severity, Verdict};
 use mtqe_formats::{Row, Score, Skipped};
+use mtqe_language::LanguagePair;
 
 use crate::Error;
 
@@ -25,6 +26,10 @@ pub struct Summary {
     pub held: usize,
     /// How many findings there are of each severity and check.
     pub findings: BTreeMap<(Severity, &'static str), usize>,
+    /// The segments that were scored in each pair of languages.
+    pub pairs: BTreeMap<String, usize>,
+    /// The pair of the segments that declare none, if it was told from their text.
+    pub identified: Option<LanguagePair>,
     /// Why each file of another language pair was left out. The job is whole only if it is empty.
     pub left_out: Vec<Error>,
     hter_sum: f64,

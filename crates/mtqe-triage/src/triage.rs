@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use mtqe_checks::{Check, Checker};
-use mtqe_core::{Progress, Segment, Silent, Term, TooLong};
+use mtqe_checks::{Check, Checker, identify_pair, meaning_finding};
+use mtqe_core::{Finding, Meaning, Progress, Segment, Silent, Term, TooLong, Verdict};
 use mtqe_estimator::{Estimate, Tokenization};
 use mtqe_formats::{Row, Score};
 use mtqe_language::LanguagePair;
@@ -52,7 +52,7 @@ impl<'a> Triage<'a> {
     }
 
     /// Gives each segment a verdict. It ships if its HTER is at most `threshold` and no finding is
-    /// an error.
+    /// an error. The `meaning` check then runs with any model, and so needs LaBSE.
     pub fn threshold(mut self, threshold: impl Into<Option<f64>>) -> Self {
         self.threshold = threshold.into();
         self
@@ -83,7 +83,9 @@ impl<'a> Triage<'a> {
     pub fn glossary(mut self, path: impl AsRef<Path>) -> Result<Self, Error> {
         let glossary = Glossary::open(path.as_ref())?;
         // So that a fault in it shows before any scoring.
-        glossary.terms(self.job_pair()?)?;
+        if let Some(pair) = self.fixed_pair()? {
+            glossary.terms(pair)?;
+        }
         self.glossaries.push(glossary);
         self.checkers = Mutex::default();
         Ok(self)
@@ -102,37 +104,72 @@ impl<'a> Triage<'a> {
     }
 
     /// One result for each of `rows`, in order: its score, `None` if it is marked as skipped, or an
-    /// error of its own. No result depends on the other rows.
+    /// error of its own.
+    ///
+    /// No result depends on the other rows, unless the built-in model is told no pair: it then takes
+    /// that of the rows which declare none from their text as a whole.
     pub fn judge(&self, rows: &[Row]) -> Result<Vec<Result<Option<Score>, TooLong>>, Error> {
-        self.judge_with(rows, self.progress)
+        self.judge_with(rows, self.pair_of_rows(rows)?, false, self.progress)
     }
 
-    /// As [`judge`](Self::judge), where one bad row fails them all.
+    /// As [`judge`](Self::judge), where one bad row fails them all. The findings must hold
+    /// `at_any_threshold` if their reader can move it.
     pub(crate) fn judge_all(
         &self,
         rows: &[Row],
+        job: LanguagePair,
+        at_any_threshold: bool,
         progress: &dyn Progress,
     ) -> Result<Vec<Option<Score>>, Error> {
-        let judged = self.judge_with(rows, progress)?.into_iter().enumerate();
+        let judged = self
+            .judge_with(rows, job, at_any_threshold, progress)?
+            .into_iter()
+            .enumerate();
         judged
             .map(|(index, score)| score.map_err(|cause| Error::TooLong { index, cause }))
             .collect()
     }
 
-    /// The stated languages, or else the model's.
-    pub(crate) fn job_pair(&self) -> Result<LanguagePair, Error> {
-        let model = self.model.estimator().info().pair;
-        match self.pair {
-            Some(job) if job.bare() != model.bare() => Err(Error::OtherPair { job, model }),
-            stated => Ok(stated.unwrap_or(model)),
-        }
+    /// The model's own languages, or those that the built-in model takes if nothing tells others.
+    pub(crate) fn usual_pair(&self) -> LanguagePair {
+        self.model.estimator().info().pair
     }
 
-    /// The locales of `row`: those stated, else those that its file declares, else the model's.
-    pub(crate) fn pair_of(&self, row: &Row, job: LanguagePair) -> LanguagePair {
+    /// The stated languages, or else the model's, unless it takes any.
+    pub(crate) fn fixed_pair(&self) -> Result<Option<LanguagePair>, Error> {
+        let estimator = self.model.estimator();
+        self.pair
+            .map(|pair| estimator.check_pair(pair))
+            .transpose()?;
+        Ok(self
+            .pair
+            .or((!estimator.info().is_multilingual).then(|| self.usual_pair())))
+    }
+
+    /// The languages of the segments that declare none.
+    pub(crate) fn job_pair(&self, undeclared: &[Segment<&str>]) -> Result<LanguagePair, Error> {
+        let usual = self.usual_pair();
+        let identified = || identify_pair(undeclared, Some(usual));
+        Ok(self.fixed_pair()?.or_else(identified).unwrap_or(usual))
+    }
+
+    pub(crate) fn pair_of_rows(&self, rows: &[Row]) -> Result<LanguagePair, Error> {
+        let undeclared = rows
+            .iter()
+            .filter(|row| row.skip.is_none() && row.pair.is_none());
+        self.job_pair(&undeclared.map(segment).collect::<Vec<_>>())
+    }
+
+    /// A row's locales: those stated, else those `declared`, else the job's.
+    pub(crate) fn pair_of(
+        &self,
+        declared: Option<LanguagePair>,
+        job: LanguagePair,
+    ) -> LanguagePair {
+        let takes_any = self.pair.is_none() && self.model.estimator().info().is_multilingual;
         // `--pair en-de` says nothing against a file's `de-CH`.
         let is_open = self.pair.is_none() || job == job.bare();
-        let declared = row.pair.filter(|pair| is_open && pair.bare() == job.bare());
+        let declared = declared.filter(|pair| takes_any || is_open && pair.bare() == job.bare());
         declared.unwrap_or(job)
     }
 
@@ -140,33 +177,93 @@ impl<'a> Triage<'a> {
         !self.skipped.contains(&check)
     }
 
-    fn judge_with(&self, rows: &[Row], progress: &dyn Progress) -> Result<Vec<Judged>, Error> {
-        let job = self.job_pair()?;
+    /// Reads the glossaries and loads the `meaning` check, so that a fault shows before any output.
+    pub(crate) fn prepare(
+        &self,
+        pairs: &[LanguagePair],
+        at_any_threshold: bool,
+    ) -> Result<(), Error> {
+        for &pair in pairs {
+            self.checker(pair)?;
+            if self.asks_judge(at_any_threshold) && self.model.judge(pair, self.progress)?.is_none()
+            {
+                self.progress.notice(&format!(
+                    "The `meaning` check does not know {pair}, so a changed meaning can ship."
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the `meaning` check needs the built-in network beside the model.
+    fn asks_judge(&self, at_any_threshold: bool) -> bool {
+        let has_verdicts = at_any_threshold || self.threshold.is_some();
+        has_verdicts && self.runs(Check::Meaning) && !self.model.judges_meaning()
+    }
+
+    fn judge_with(
+        &self,
+        rows: &[Row],
+        job: LanguagePair,
+        at_any_threshold: bool,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Judged>, Error> {
         let mut by_pair: HashMap<_, Vec<_>> = HashMap::new();
         for (index, row) in rows.iter().enumerate() {
             if row.skip.is_none() {
-                let indices = by_pair.entry(self.pair_of(row, job));
-                indices.or_default().push(index);
+                by_pair
+                    .entry(self.pair_of(row.pair, job))
+                    .or_default()
+                    .push(index);
             }
         }
         let mut judged = vec![Ok(None); rows.len()];
         for (pair, indices) in by_pair {
-            let segments: Vec<_> = indices.iter().map(|&index| segment(&rows[index])).collect();
-            let estimates = (self.model.estimator().scorer())
-                .pair(pair)
-                .tokenization(self.tokenization)
-                .progress(progress)
-                .score(&segments)?;
-            let checker = self.checker(pair)?;
-            let scores: Vec<_> = (&indices, estimates)
-                .into_par_iter()
-                .map(|(&index, estimate)| Ok(Some(self.score(&rows[index], estimate?, &checker))))
-                .collect();
+            let rows: Vec<&Row> = indices.iter().map(|&index| &rows[index]).collect();
+            let scores = self.judge_in(pair, &rows, at_any_threshold, progress)?;
             for (index, score) in indices.into_iter().zip(scores) {
-                judged[index] = score;
+                judged[index] = score.map(Some);
             }
         }
         Ok(judged)
+    }
+
+    fn judge_in(
+        &self,
+        pair: LanguagePair,
+        rows: &[&Row],
+        at_any_threshold: bool,
+        progress: &dyn Progress,
+    ) -> Result<Vec<Result<Score, TooLong>>, Error> {
+        let segments: Vec<_> = rows.iter().map(|row| segment(row)).collect();
+        let estimates = (self.model.estimator().scorer())
+            .pair(pair)
+            .tokenization(self.tokenization)
+            .progress(progress)
+            .score(&segments)?;
+        let checker = self.checker(pair)?;
+        let mut scores: Vec<_> = (rows, estimates)
+            .into_par_iter()
+            .map(|(row, estimate)| Ok(self.score(row, estimate?, &checker)))
+            .collect();
+        if self.asks_judge(at_any_threshold) {
+            // The check is slow, and cannot change an `edit`.
+            let scored = rows
+                .iter()
+                .zip(&mut scores)
+                .filter_map(|(row, score)| Some((row, score.as_mut().ok()?)));
+            let open: Vec<_> = scored
+                .filter(|(_, score)| at_any_threshold || score.verdict != Some(Verdict::Edit))
+                .collect();
+            let segments: Vec<_> = open.iter().map(|(row, _)| segment(row)).collect();
+            let meanings = self
+                .model
+                .meanings(&segments, (pair, self.tokenization), progress)?;
+            for ((row, score), meaning) in open.into_iter().zip(meanings) {
+                self.conclude(row, score, meaning);
+            }
+        }
+        Ok(scores)
     }
 
     fn score(&self, row: &Row, estimate: Estimate, checker: &Checker) -> Score {
@@ -179,13 +276,30 @@ impl<'a> Triage<'a> {
             hter: shown(estimate.hter),
             low: shown(estimate.low),
             high: shown(estimate.high),
-            verdict: None,
             words: estimate.words,
+            source_words: estimate.source_words,
             findings,
+            ..Score::default()
         };
-        let gate = Gate::new(&score, row.is_approved);
-        score.verdict = self.threshold.map(|threshold| gate.verdict(threshold));
+        self.conclude(row, &mut score, estimate.meaning);
         score
+    }
+
+    /// Adds the risk and its findings, and gives the verdict.
+    fn conclude(&self, row: &Row, score: &mut Score, meaning: Option<Meaning>) {
+        if let Some(Meaning { risk, errors, .. }) = meaning {
+            score.risk = Some(risk);
+            let errors = errors.iter().filter(|_| self.runs(Check::Meaning));
+            let after_errors = score
+                .findings
+                .iter()
+                .rposition(Finding::is_error)
+                .map_or(0, |last| last + 1);
+            let findings = errors.map(|suspect| meaning_finding(segment(row), suspect));
+            score.findings.splice(after_errors..after_errors, findings);
+        }
+        let gate = Gate::new(score, row.is_approved);
+        score.verdict = self.threshold.map(|threshold| gate.verdict(threshold));
     }
 
     fn checker(&self, pair: LanguagePair) -> Result<Checker, Error> {

@@ -10,9 +10,9 @@
 //!
 //! Where no words were tagged, m = (1, 0, …) and w = a m.
 
+use mtqe_learn::mean;
 use serde::{Deserialize, Serialize};
 
-use crate::math::mean;
 use crate::network::{Output, TAGS};
 
 const TERMS: usize = TAGS + 2;

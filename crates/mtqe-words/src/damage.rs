@@ -2,16 +2,16 @@
 
 use std::ops::Range;
 
+use mtqe_learn::mean;
+use mtqe_text::pieces::MAX_TOKENS;
 use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::edits;
 use crate::form::{Form, Sentence, Shape};
-use crate::math::mean;
 use crate::memory::Lexicon;
 use crate::network::TAGS;
-use crate::pieces::MAX_TOKENS;
 use crate::sample::{Origin, Sample};
 
 /// A shorter translation is not damaged, since the result could as well be a right one.

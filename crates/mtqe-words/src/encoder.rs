@@ -1,6 +1,7 @@
 //! Turns sentences into the networks' input, in the same way for training and for prediction.
 
-use mtqe_core::{Progress, Silent, Stage};
+use mtqe_core::{Progress, Silent, Stage, Steps};
+use mtqe_learn::Scaler;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +13,6 @@ use crate::privacy::Privacy;
 use crate::reader::{Reader, Reading};
 use crate::readers::{ReaderScalers, block_size};
 use crate::sample::{Origin, Sample};
-use crate::scaler::Scaler;
-use crate::steps::Steps;
 use crate::surface;
 use crate::table::{Table, entry, value};
 

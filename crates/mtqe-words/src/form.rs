@@ -4,11 +4,10 @@ use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use mtqe_core::Segment;
+use mtqe_text::pieces::{Place, pair_up, windows};
 use mtqe_text::{hter_by_rule, is_punctuation, is_quote};
 use unicode_normalization::UnicodeNormalization;
 use xxhash_rust::xxh3::xxh3_64;
-
-use crate::pieces::{Place, pair_up, windows};
 
 /// A lower-case word up to this long is usually a function word, and is a class of its own.
 const SHORT_WORD: usize = 4;

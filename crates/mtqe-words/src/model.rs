@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use mtqe_core::{Cancelled, Prediction, Progress, Segment, Stage};
+use mtqe_core::{Cancelled, Prediction, Progress, Segment, Stage, Steps};
 use mtqe_store::Stored;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,6 @@ use crate::network::{Ensemble, Sequence};
 use crate::reader::{Reader, Reading};
 use crate::readers::block_size;
 use crate::scoring::{Outputs, Scoring};
-use crate::steps::Steps;
 
 /// The sentences that a thread takes at a time.
 pub(crate) const BATCH: usize = 64;

@@ -1,13 +1,13 @@
 //! Runs a model's readers, and checks and standardises what they give.
 
 use mtqe_core::Progress;
+use mtqe_learn::Scaler;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 use crate::form::Sentence;
 use crate::reader::{Reader, Reading};
-use crate::scaler::Scaler;
 
 /// The sentences whose states are held in single precision at once, for each thread.
 const BLOCK: usize = 256;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use mtqe_core::Cancelled;
+use mtqe_core::{Cancelled, Steps};
+use mtqe_text::pieces::MAX_TOKENS;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -11,9 +12,7 @@ use crate::encoder::{Encoder, SLOTS};
 use crate::form::mix;
 use crate::network::{Ensemble, Lesson, Network, Schedule, Sequence, Shape, TAGS};
 use crate::options::MIN_ROWS;
-use crate::pieces::MAX_TOKENS;
 use crate::sample::{Origin, Sample};
-use crate::steps::Steps;
 
 /// Sized to score some thousands of segments a second.
 const PLAIN: Kind = Kind {

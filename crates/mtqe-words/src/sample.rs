@@ -4,16 +4,16 @@ use std::collections::HashMap;
 
 use mtqe_core::{Cancelled, Example, Progress};
 use mtqe_eval::Folds;
+use mtqe_learn::mean;
 use mtqe_metrics::hter;
+use mtqe_text::pieces::{Place, characters, pair_up, windows};
 use rayon::prelude::*;
 
 use crate::edits;
 use crate::error::Error;
 use crate::form::{Form, Sentence, mix};
-use crate::math::mean;
 use crate::network::TAGS;
 use crate::options::MIN_ROWS;
-use crate::pieces::{Place, characters, pair_up, windows};
 
 type Row<'a> = Example<Vec<&'a str>>;
 

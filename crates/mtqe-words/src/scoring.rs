@@ -89,6 +89,7 @@ impl Scoring {
             expected_error: error.map(|error| 100.0 * error / whole.weight),
             p_bad: self.scores_words.then_some(p_bad),
             parts,
+            ..Prediction::default()
         }
     }
 

@@ -1,9 +1,9 @@
 //! Evidence that needs no training: shapes, lengths, copied words and repetition.
 
+use mtqe_learn::mean;
 use mtqe_text::{find_file_names, find_urls};
 
 use crate::form::{Form, Sentence, Shape, length};
-use crate::math::mean;
 
 /// The features of a position: its own, then its sentence's.
 pub(crate) const WIDTH: usize = 15 + SENTENCE_WIDTH;

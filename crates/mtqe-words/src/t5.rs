@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use mtqe_core::{Progress, Segment};
+use mtqe_learn::mean;
 use mtqe_text::{Detokenized, capitalize_first, detokenize, is_quote};
 use mtqe_translate::{ScoreOptions, Scored, T5, TargetSubword};
 use rayon::prelude::*;
 
 use crate::error::Error;
-use crate::math::mean;
 use crate::reader::{Reader, Reading};
 
 /// A source subword that never gets this share of the attention is probably not translated.

@@ -1,6 +1,6 @@
 //! Training, from rows to a model and its held-out predictions.
 
-use mtqe_core::{Example, HeldOut, Progress, Stage};
+use mtqe_core::{Example, HeldOut, Progress, Stage, Steps};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
@@ -18,7 +18,6 @@ use crate::reader::Reader;
 use crate::recipe::Recipe;
 use crate::sample::{Sample, TrainingSet, folds_of};
 use crate::scoring::Scoring;
-use crate::steps::Steps;
 
 const MEMORY_FOLDS: usize = 10;
 

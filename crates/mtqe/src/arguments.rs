@@ -11,11 +11,11 @@ use crate::console::Console;
 
 #[derive(clap::Args)]
 pub(crate) struct TriageArguments {
-    /// A file from `mtqe train` [default: the built-in English-German model]
+    /// A file from `mtqe train` [default: the built-in model, for 109 languages]
     #[arg(short, long, value_name = "MODEL")]
     model: Option<PathBuf>,
     /// The languages, whatever the files declare: en-de, or with regions en-US:de-CH [default: each
-    /// file's own, or the model's]
+    /// file's own; else the model's, or for the built-in model those of the text]
     #[arg(long)]
     pair: Option<LanguagePair>,
     /// Terms that are required or forbidden, in CSV, TSV, xlsx or TBX. It can be repeated
@@ -24,6 +24,15 @@ pub(crate) struct TriageArguments {
     /// A check to turn off. It can be repeated, or list several with commas
     #[arg(long, value_name = "NAME", value_delimiter = ',', ignore_case = true, value_parser = check_parser())]
     skip_check: Vec<Check>,
+    #[command(flatten)]
+    encoder: EncoderArgument,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct EncoderArgument {
+    /// A folder that holds LaBSE [default: fetched into the Hugging Face cache]
+    #[arg(long = "encoder", value_name = "DIR", env = "MTQE_ENCODER")]
+    pub(crate) folder: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
@@ -97,7 +106,8 @@ pub(crate) struct TextArguments {
 
 impl TriageArguments {
     pub(crate) fn model(&self) -> Result<Model> {
-        Ok(Model::choose(self.model.as_deref())?)
+        let model = Model::choose(self.model.as_deref())?;
+        Ok(self.encoder.folder.iter().fold(model, Model::with_encoder))
     }
 
     pub(crate) fn triage<'a>(
@@ -182,4 +192,12 @@ pub(crate) fn parse_hter(text: &str) -> Result<f64, &'static str> {
 fn check_parser() -> impl TypedValueParser<Value = Check> {
     PossibleValuesParser::new(Check::ALL.iter().map(|check| check.name()))
         .try_map(|name| name.to_lowercase().parse::<Check>())
+}
+
+/// Parses a percentage into a share.
+pub(crate) fn parse_percent(text: &str) -> Result<f64, &'static str> {
+    let percent = parse_hter(text.trim_end().trim_end_matches('%'));
+    percent
+        .map(|percent| percent / 100.0)
+        .or(Err("give a percentage from 0 to 100"))
 }

@@ -84,12 +84,5 @@ fn new_bar(stage: Stage, total: usize) -> ProgressBar {
     let style =
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr());
-    if stage == Stage::Downloading && bar.is_hidden() {
-        // A log should show why a first run is slow.
-        let _ = writeln!(
-            io::stderr(),
-            "Downloading what the model needs; later runs use the cache."
-        );
-    }
     bar.with_style(style).with_message(stage.to_string())
 }

@@ -79,7 +79,7 @@ fn hint(problem: &Problem) -> Option<String> {
         Problem::LabelScale(_) => "use --hter-scale 1 or --hter-scale 100",
         Problem::Languages { .. } => {
             "if the file is wrong about its languages, --pair XX-YY overrides it; \
-             if not, `mtqe train --kind fast --pair XX-YY` makes a model for any pair"
+             if not, leave out --model and --pair, and the built-in model reads each file in its own"
         }
         Problem::NoExamples(reasons) if !reasons.contains(Skip::NoMt.name()) => {
             "give the text from before and after editing"

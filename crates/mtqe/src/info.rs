@@ -39,12 +39,25 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
     let text = if is_raw { "raw" } else { "tokenised" };
     let mut facts = vec![
         ("Kind", info.kind.to_string()),
-        ("Languages", info.pair.to_string()),
+        (
+            "Languages",
+            if info.is_multilingual {
+                "any two of LaBSE's 109".into()
+            } else {
+                info.pair.to_string()
+            },
+        ),
         (
             "Trained on",
             format!(
-                "{} segments of {text} text, seed {}",
-                info.training_rows, info.seed
+                "{} segments of {text} text, seed {}{}",
+                info.training_rows,
+                info.seed,
+                if info.is_adapted {
+                    ", starting from the built-in model"
+                } else {
+                    ""
+                }
             ),
         ),
         (
@@ -79,6 +92,7 @@ pub(crate) fn accuracy(held_out: &Accuracy) -> String {
         model: [held_out.mae, held_out.rmse],
         mean: held_out.mean_hter,
         baseline: [held_out.baseline_mae, held_out.baseline_rmse],
+        others: Vec::new(),
         coverage: held_out.coverage,
     }
     .to_text()
@@ -92,19 +106,22 @@ pub(crate) struct Comparison {
     pub(crate) model: [f64; 2],
     pub(crate) mean: f64,
     pub(crate) baseline: [f64; 2],
+    /// More rows: a name, Pearson, and MAE and RMSE.
+    pub(crate) others: Vec<(String, Option<f64>, [f64; 2])>,
     pub(crate) coverage: f64,
 }
 
 impl Comparison {
     pub(crate) fn to_text(&self) -> String {
         let mut table = Table::new(format!("On {}", self.rows), ["", "Pearson", "MAE", "RMSE"]);
-        let baseline = format!("Always the mean, {:.1}", self.mean);
-        for (name, pearson, errors) in [
-            ("This model", self.pearson, self.model),
-            (&baseline, None, self.baseline),
-        ] {
+        let baseline = format!("Always the training mean, {:.1}", self.mean);
+        let rows = [
+            ("This model".to_owned(), self.pearson, self.model),
+            (baseline, None, self.baseline),
+        ];
+        for (name, pearson, errors) in rows.iter().chain(&self.others) {
             let [mae, rmse] = errors.map(|error| Cell::figure(error, 1));
-            table.push([name.into(), Cell::figure(pearson, 3), mae, rmse]);
+            table.push([name.into(), Cell::figure(*pearson, 3), mae, rmse]);
         }
         let gain = 1.0 - self.model[0] / self.baseline[0];
         let verdict = if gain >= USEFUL_GAIN {

@@ -23,9 +23,9 @@ use crate::console::Console;
 const INTERRUPTED: i32 = 130;
 const EXAMPLES: &str = "\
 Examples:
-  mtqe score job.xlf -o job.html            review a job with the built-in English-German model
-  mtqe train edits.tsv --kind fast --pair en-fr -o my.mtqe
-  mtqe evaluate recent.tsv --model my.mtqe  choose a threshold
+  mtqe score job.xlf -o job.html            review a job in any language pair
+  mtqe train edits.tsv -o my.mtqe           adapt to your own post-edits
+  mtqe evaluate recent.tsv --model my.mtqe --max-heavy 5
   mtqe score job.xlsx --model my.mtqe --threshold 15 -o triaged.xlsx
 
 Exit status: 0 for success, 1 for bad input or a failure, 2 for bad usage.";

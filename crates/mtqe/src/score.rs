@@ -85,6 +85,22 @@ fn summarise(summary: &Summary, model: &Model, threshold: Option<f64>, console: 
         count(summary.scored, "segment"),
         mean.unwrap_or_default()
     ));
+    if model.estimator().info().is_multilingual && !summary.pairs.is_empty() {
+        let pairs = summary
+            .pairs
+            .iter()
+            .map(|(pair, count)| match summary.pairs.len() {
+                1 => pair.clone(),
+                _ => format!("{count} {pair}"),
+            });
+        let told = (summary.identified)
+            .map(|pair| format!(" {pair} was told from the text; --pair overrides it."));
+        let pairs = pairs.collect::<Vec<_>>().join(", ");
+        console.say(format_args!(
+            "Languages: {pairs}.{}",
+            told.unwrap_or_default()
+        ));
+    }
     if summary.skipped.total() > 0 {
         console.say(format_args!("Skipped {}.", summary.skipped));
     }

@@ -5,14 +5,14 @@ use mtqe_checks::{Checker, Consistency};
 use serde_json::json;
 
 use super::{Race, best_seconds};
-use crate::check::checks::data::{self, Translations};
 use crate::peers;
+use crate::sets::translations::{self, Translations};
 use crate::workspace::Workspace;
 
 const RUNS: usize = 3;
 
 pub fn run(workspace: &Workspace) -> Result<Race> {
-    let sets = data::interface(workspace)?;
+    let sets = translations::interface(workspace)?;
     let strings: usize = sets.iter().map(|set| set.rows.len()).sum();
     let checkers: Vec<_> = sets.iter().map(|set| Checker::new(set.pair)).collect();
     let count = |(set, checker): (&Translations, &Checker)| {

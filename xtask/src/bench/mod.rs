@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: each crate beside its peer, in turn, on the same input and threads.
 
 mod checks;
+mod encode;
 mod lm;
 mod metrics;
 mod parse;
@@ -30,7 +31,10 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("svr-predict", svr::predict),
     ("translate", translate::greedy),
     ("force", translate::force),
+    ("encode", encode::run),
     ("checks", checks::run),
+    // From here on the peer is another model, so the ratios are not like for like.
+    ("score-any", score::any_pair),
     ("score-neural", score::neural),
     ("score-fast", score::fast),
 ];

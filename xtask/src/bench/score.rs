@@ -1,4 +1,4 @@
-//! `mtqe score`, from start to exit and file to file, beside XLM-R base's forward pass.
+//! `mtqe score`, from start to exit and file to file, beside a forward pass of XLM-R.
 
 use std::fs;
 use std::path::Path;
@@ -14,14 +14,23 @@ use crate::corpus::{Corpus, Split};
 use crate::peers;
 use crate::workspace::Workspace;
 
-/// The peer is slow, so it gets this many of the segments, evenly spread.
-const PEER_SEGMENTS: usize = 250;
+/// A peer, and the segments that it gets. It is slow, so they are few and evenly spread.
+type Peer = (&'static str, usize);
+const BASE: Peer = ("XLM-R base", 125);
+/// The architecture of CometKiwi.
+const LARGE: Peer = ("XLM-R large", 48);
 const RUNS: usize = 2;
 
-/// The built-in model on WMT16's test set.
+/// The built-in model on MLQE-PE's Romanian-English test set.
+pub fn any_pair(workspace: &Workspace) -> Result<Race> {
+    let test = Corpus::load(workspace, "mlqe-ro-en")?.test;
+    race(&build()?, None, &test, 1, LARGE)
+}
+
+/// The built-in model on MLQE-PE's English-German test set, which T5 reads too.
 pub fn neural(workspace: &Workspace) -> Result<Race> {
-    let test = Corpus::load(workspace, "wmt16")?.test;
-    race(&build()?, None, &test, 1)
+    let test = Corpus::load(workspace, "mlqe-en-de")?.test;
+    race(&build()?, None, &test, 1, LARGE)
 }
 
 /// A model trained on WMT16's training set, on its test set ten times over.
@@ -43,10 +52,16 @@ pub fn fast(workspace: &Workspace) -> Result<Race> {
             .args(options)
             .arg(&model),
     )?;
-    race(&binary, Some(&model), &test, 10)
+    race(&binary, Some(&model), &test, 10, BASE)
 }
 
-fn race(binary: &Path, model: Option<&Path>, split: &Split, copies: usize) -> Result<Race> {
+fn race(
+    binary: &Path,
+    model: Option<&Path>,
+    split: &Split,
+    copies: usize,
+    (peer, peer_segments): Peer,
+) -> Result<Race> {
     let threads = rayon::current_num_threads();
     let (sources, targets) = (detokenized(&split.src), detokenized(&split.mt));
     let job = Split {
@@ -69,18 +84,18 @@ fn race(binary: &Path, model: Option<&Path>, split: &Split, copies: usize) -> Re
         .count();
     ensure!(scored == count, "{scored} of {count} segments were scored");
 
-    let step = sources.len().div_ceil(PEER_SEGMENTS);
+    let step = sources.len().div_ceil(peer_segments);
     let [sources, targets] =
         [&sources, &targets].map(|all| Vec::from_iter(all.iter().step_by(step)));
-    let request = json!({"sources": sources, "targets": targets, "threads": threads});
+    let request = json!({"sources": sources, "targets": targets, "threads": threads, "is_large": peer == LARGE.0});
     let Timing { seconds, setting } = peers::ask("xlmr", &request)?;
     Ok(Race {
-        peer: "XLM-R base",
+        peer,
         ours: count as f64 / ours,
         theirs: sources.len() as f64 / seconds,
         unit: "segments/s",
         method: format!(
-            "the whole command on {count} WMT16 test segments, with word scores, best of {RUNS}; \
+            "the whole command on {count} test segments, with word scores and checks, best of {RUNS}; \
              PyTorch in f32 on {} of them, loading left out, {setting}; {threads} threads",
             sources.len()
         ),

@@ -84,8 +84,15 @@ fn small_sets(checks: &mut Checks, corpus: &Corpus) -> Result<()> {
 }
 
 fn built_in_model(checks: &mut Checks) -> Result<()> {
-    let size = std::fs::metadata(built_in::shipped())?.len();
-    checks.at_most("built-in, bytes", size as f64, built_in::MAX_BYTES as f64);
+    for (name, _) in built_in::PARTS {
+        let size = std::fs::metadata(built_in::shipped().join(format!("{name}.mtqe")))?.len();
+        checks.at_most(
+            &format!("{name}.mtqe, bytes"),
+            size as f64,
+            built_in::MAX_BYTES as f64,
+        );
+    }
+    checks.workspace.encoder()?;
     let model = Estimator::built_in()?;
     for set in built_in::SETS {
         let dev = built_in::raw_corpus(checks.workspace, set)?.dev;

@@ -3,6 +3,7 @@
 mod align;
 pub mod checks;
 mod compound;
+pub mod encoder;
 mod estimators;
 mod formats;
 mod lm;
@@ -36,6 +37,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("parser", parser::run),
     ("align", align::run),
     ("translate", translate::run),
+    ("encoder", encoder::run),
     ("svr", svr::run),
     ("formats", formats::run),
     ("checks", checks::run),

@@ -7,8 +7,8 @@ use mtqe_formats::{Input, Options, Reader};
 use mtqe_triage::{Check, Model, Row, Score, Triage};
 
 use super::Checks;
-use super::checks::data;
 use crate::built_in;
+use crate::sets::translations;
 use crate::workspace::Workspace;
 
 use self::Expected::{Clean, Held, NotSentBack, Ships};
@@ -145,10 +145,10 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     paragraphs(checks, &triage, "post-edits", &rows)?;
 
     // The limits were chosen on the first lines, so these are the last.
-    let news = data::news(checks.workspace)?;
+    let news = translations::news(checks.workspace)?;
     let german = news.iter().find(|set| set.pair.target().code() == "de");
     let lines = &german.context("the news has no German")?.rows;
-    let text = |row: &data::Row| Segment::new(row.source.clone(), row.target.clone());
+    let text = |row: &translations::Row| Segment::new(row.source.clone(), row.target.clone());
     let rows: Vec<_> = lines[lines.len() - count..].iter().map(text).collect();
     paragraphs(checks, &triage, "news", &rows)
 }

@@ -18,8 +18,12 @@ const TRANSQUEST: &str = "TransQuest's docs, WMT18 NMT";
 
 pub fn report(standings: &[Standing]) -> Report {
     let mut report = Report::new("Leaderboard");
+    if standings.is_empty() {
+        return report;
+    }
     report.paragraph(
-        "Each model is trained on its own set's training rows, with the same defaults. Brackets \
+        "Each model is trained on its own set's training rows, with the same defaults. An adapted \
+         one starts from the built-in model, which has seen MLQE-PE and WMT19. Brackets \
          hold 95% bootstrap intervals. Covered is the percentage of labels inside the model's 80% \
          interval, and width is that interval's mean. F1-mult is at the threshold that is best on dev.",
     );
@@ -90,7 +94,10 @@ fn costs(standings: &[Standing]) -> Table {
         "file MB",
         "segments/s",
     ];
-    let mut table = Table::new("Cost, as measured when each model was trained", header);
+    let mut table = Table::new(
+        "Cost, as measured when each model was trained, less any encoding that was cached",
+        header,
+    );
     for Standing {
         name,
         training,

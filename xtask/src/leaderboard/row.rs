@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use mtqe_estimator::{
-    Estimate, Estimator, Example, Info, Kind, Scorer, Segment, Stage, Tokenization, Trainer,
+    Estimate, Estimator, Example, Info, Kind, Scorer, Segment, Stage, Start, Tokenization, Trainer,
 };
 use mtqe_eval::{Bootstrap, Interval, Scores, TagScores, best_threshold};
 use mtqe_store::{Key, Stored};
@@ -15,7 +15,9 @@ use crate::workspace::Workspace;
 
 /// MLQE-PE's English-Chinese with no space left in the Chinese, read as raw text.
 const UNSPACED: &str = "mlqe-en-zh-unspaced";
-const KINDS: [(&str, Kind, Option<&str>); 4] = [
+const ADAPTED: &str = "adapted";
+const KINDS: [(&str, Kind, Option<&str>); 5] = [
+    (ADAPTED, Kind::Neural, None),
     ("fast", Kind::Fast, None),
     ("neural", Kind::Neural, None),
     ("neural-base", Kind::Neural, Some("t5-base")),
@@ -37,7 +39,7 @@ pub struct Standing {
     pub model: Info,
     pub model_megabytes: f64,
     pub training: Cost,
-    /// On the test rows, with the model loaded.
+    /// On the test rows, with the model loaded and any states of the encoder that are cached.
     pub segments_per_second: f64,
     pub dev: Measured,
     pub test: Measured,
@@ -137,12 +139,25 @@ impl Entrant {
     fn key(&self, workspace: &Workspace, corpus: &Corpus) -> Key {
         (workspace.cache.key("estimator", "mtqe-estimator"))
             .with(&(self.kind, corpus.pair, self.tokenization(), self.pretrained))
+            .with(&self.is_adapted().then(|| Estimator::built_in().ok()))
             .with(&rows(&corpus.train))
+    }
+
+    fn is_adapted(&self) -> bool {
+        self.name.ends_with(ADAPTED)
     }
 
     fn trained(&self, workspace: &Workspace, corpus: &Corpus) -> Result<(Estimator, Cost)> {
         let show = show(workspace, &self.name);
+        if self.kind == Kind::Neural {
+            workspace.encoder()?;
+        }
         let trainer = Trainer::new(self.kind, corpus.pair.parse()?)
+            .start(if self.is_adapted() {
+                Start::BuiltIn
+            } else {
+                Start::Scratch
+            })
             .tokenization(self.tokenization())
             .progress(&show);
         let trainer = self

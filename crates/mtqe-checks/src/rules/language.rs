@@ -2,6 +2,7 @@
 
 mod han;
 mod identifier;
+mod job;
 mod script;
 
 use foldhash::HashSet;
@@ -10,6 +11,7 @@ use mtqe_language::Language;
 use unicode_script::Script;
 
 use self::identifier::Identifier;
+pub use self::job::identify_pair;
 use self::script::Writing;
 use crate::context::Context;
 use crate::rule::{Description, Example, Place, Report, Rule, Setup, quote};

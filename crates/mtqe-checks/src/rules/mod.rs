@@ -11,6 +11,7 @@ pub(crate) mod empty;
 pub(crate) mod end_punctuation;
 pub(crate) mod language;
 pub(crate) mod length;
+pub(crate) mod meaning;
 pub(crate) mod names;
 pub(crate) mod numbers;
 pub(crate) mod placeholders;

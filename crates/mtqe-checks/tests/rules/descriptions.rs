@@ -32,8 +32,9 @@ fn every_example_holds() {
     for check in Check::ALL {
         let [good, bad] = findings(&check.description().example);
         assert_eq!(good, [], "{check}");
+        // It takes a model, so `cargo xtask check` tries its example.
         assert!(
-            bad.iter().any(|found| found.check == check.name()),
+            bad.iter().any(|found| found.check == check.name()) || *check == Check::Meaning,
             "{check}"
         );
     }

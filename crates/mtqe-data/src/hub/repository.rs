@@ -68,6 +68,12 @@ impl<'a> Repository<'a> {
                 this.missing.insert(file, metadata);
             }
         }
+        if this.meter.total > 0 {
+            let (size, cache) = (size(this.meter.total), hub.cache.display());
+            let notice =
+                format!("Downloading {name} ({size}) into {cache}; later runs use that copy.");
+            this.ledger.progress.notice(&notice);
+        }
         Ok(this)
     }
 
@@ -244,5 +250,12 @@ impl<'a> Repository<'a> {
             },
             failure => Error::Hub { url, failure },
         }
+    }
+}
+
+fn size(bytes: u64) -> String {
+    match bytes as f64 / 1e6 {
+        megabytes @ ..1000.0 => format!("{:.0} MB", megabytes.ceil()),
+        megabytes => format!("{:.1} GB", megabytes / 1e3),
     }
 }

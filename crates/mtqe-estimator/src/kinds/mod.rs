@@ -1,8 +1,12 @@
 //! The models behind the kinds. A kind that the build leaves out still loads, and fails to score.
 
 mod fitted;
+#[cfg_attr(not(feature = "neural"), path = "multilingual_left_out.rs")]
+pub(crate) mod multilingual;
 #[cfg_attr(not(feature = "paper"), path = "paper_left_out.rs")]
 mod paper;
+#[cfg_attr(not(feature = "neural"), path = "pretrained_left_out.rs")]
+mod pretrained;
 mod readers;
 mod words;
 
@@ -13,8 +17,9 @@ use mtqe_words::WordModel;
 use serde::{Deserialize, Serialize};
 
 use self::fitted::Fitted;
+use self::multilingual::Multilingual;
 pub(crate) use self::paper::Paper;
-pub(crate) use self::readers::Reader;
+pub(crate) use self::readers::{Reader, t5_knows};
 use crate::error::Error;
 use crate::info::Info;
 use crate::kind::Kind;
@@ -29,102 +34,123 @@ pub(crate) enum Model {
     /// The readers are in the order of [`Info::pretrained`].
     Neural(Box<WordModel>, Vec<Reader>),
     Paper(Paper),
+    /// The built-in model, or one that is adapted from it. The last reader is the encoder.
+    Multilingual(Multilingual, Vec<Reader>),
 }
 
 impl Model {
+    /// A `neural` model is adapted from `start`, if there is one.
     pub(crate) fn train(
         rows: &[Labelled],
+        start: Option<&Self>,
         settings: &Settings,
         progress: &dyn Progress,
     ) -> Result<Fitted<Self>, Error> {
-        Ok(match settings.kind {
-            Kind::Fast => words::train(rows, settings, &[], progress)?.map(Self::Fast),
-            Kind::Neural => {
-                let (readers, pretrained): (Vec<_>, _) =
-                    Reader::choose(settings, progress)?.into_iter().unzip();
-                let loaded: Vec<_> = readers.iter().filter_map(Reader::loaded).collect();
-                let fitted = words::train(rows, settings, &loaded, progress)?;
+        Ok(match (settings.kind, start) {
+            (Kind::Fast, _) => words::train(rows, settings, &[], progress)?.map(Self::Fast),
+            (Kind::Paper, _) => Paper::train(rows, settings, progress)?.map(Self::Paper),
+            (Kind::Neural, None) => {
+                let (readers, pretrained) = Reader::choose(settings, true, progress)?;
+                let fitted = words::train(rows, settings, &readers, progress)?;
                 Fitted {
                     pretrained,
                     ..fitted.map(|words| Self::Neural(words, readers))
                 }
             }
-            Kind::Paper => Paper::train(rows, settings, progress)?.map(Self::Paper),
+            #[cfg(feature = "neural")]
+            (Kind::Neural, Some(Self::Multilingual(start, _))) => {
+                let fitted = Multilingual::adapt(start, rows, settings, progress)?;
+                fitted.map(|(model, readers)| Self::Multilingual(model, readers))
+            }
+            (Kind::Neural, Some(_)) => return Err(Error::NotAdaptable),
         })
     }
 
+    /// Loads what scoring `pair` takes.
     pub(crate) fn preload(
         &self,
+        pair: LanguagePair,
         info: &Info,
         downloads: &Downloads,
         progress: &dyn Progress,
     ) -> Result<(), Error> {
-        match self {
-            Self::Fast(_) => Ok(()),
-            Self::Neural(_, readers) => (readers.iter().zip(&info.pretrained))
-                .try_for_each(|(reader, known)| reader.load(known, info.pair, downloads, progress)),
-            Self::Paper(paper) => paper.load(&info.pretrained, downloads, progress),
+        if let Self::Paper(paper) = self {
+            return paper.load(&info.pretrained, downloads, progress);
         }
+        let is_own_pair = pair.bare() == info.pair.bare();
+        (self.readers().iter().zip(&info.pretrained))
+            .filter(|(reader, _)| is_own_pair || reader.is_encoder())
+            .try_for_each(|(reader, known)| reader.load(known, pair, downloads, progress))
     }
 
     pub(crate) fn predict(
         &self,
         segments: &[&Tokens],
+        pair: LanguagePair,
         info: &Info,
         downloads: &Downloads,
         progress: &dyn Progress,
     ) -> Result<Vec<Prediction>, Error> {
-        self.preload(info, downloads, progress)?;
+        self.preload(pair, info, downloads, progress)?;
         match self {
-            Self::Fast(model) => words::predict(model, segments, &[], progress),
-            Self::Neural(model, readers) => {
-                let loaded: Vec<_> = readers.iter().filter_map(Reader::loaded).collect();
-                words::predict(model, segments, &loaded, progress)
+            Self::Fast(model) | Self::Neural(model, _) => {
+                words::predict(model, segments, self.readers(), progress)
             }
             Self::Paper(paper) => paper.predict(segments, progress),
+            Self::Multilingual(model, readers) => model.predict(segments, pair, readers, progress),
         }
     }
 
     pub(crate) fn scores_words(&self) -> bool {
-        self.words().is_some_and(WordModel::scores_words)
+        match self {
+            Self::Fast(model) | Self::Neural(model, _) => model.scores_words(),
+            Self::Paper(_) => false,
+            Self::Multilingual(..) => true,
+        }
     }
 
-    /// A paper model's own parts are checked as it is read.
     pub(crate) fn validate(&self, info: &Info) -> Result<(), String> {
         let (kind, pretrained) = match self {
             Self::Fast(_) => (Kind::Fast, 0),
-            Self::Neural(_, readers) => (Kind::Neural, readers.len()),
+            Self::Neural(..) | Self::Multilingual(..) => (Kind::Neural, self.readers().len()),
             Self::Paper(_) => (Kind::Paper, 2),
         };
+        let has_network = matches!(self, Self::Multilingual(..));
         if (kind, pretrained, self.scores_words())
             != (info.kind, info.pretrained.len(), info.word_scores)
+            || has_network != (info.is_multilingual || info.is_adapted)
         {
             return Err("its parts do not fit together".into());
         }
-        self.words().map_or(Ok(()), WordModel::validate)
+        match self {
+            Self::Fast(model) | Self::Neural(model, _) => model.validate(),
+            // Its own parts are checked as it is read.
+            Self::Paper(_) => Ok(()),
+            Self::Multilingual(model, readers) => model.validate(readers),
+        }
     }
 
-    fn words(&self) -> Option<&WordModel> {
+    fn readers(&self) -> &[Reader] {
         match self {
-            Self::Fast(model) | Self::Neural(model, _) => Some(model),
-            Self::Paper(_) => None,
+            Self::Neural(_, readers) | Self::Multilingual(_, readers) => readers,
+            Self::Fast(_) | Self::Paper(_) => &[],
         }
     }
 }
 
 /// Refuses a pair that `kind` does not work for.
 pub(crate) fn check_pair(kind: Kind, pair: LanguagePair) -> Result<(), Error> {
-    let supported = match kind {
-        Kind::Fast => return Ok(()),
-        Kind::Neural => Reader::all_pairs(),
-        Kind::Paper => vec![PAPER_PAIR],
-    };
-    if supported.contains(&&*pair.bare().to_string()) {
-        return Ok(());
-    }
-    Err(Error::UnsupportedPair {
+    let mut languages = [pair.source(), pair.target()].into_iter();
+    match (
         kind,
-        pair,
-        supported: supported.join(", "),
-    })
+        languages.find(|language| !pretrained::covers(language)),
+    ) {
+        (Kind::Neural, Some(&language)) => Err(Error::NotCovered { language, pair }),
+        (Kind::Paper, _) if pair.bare().to_string() != PAPER_PAIR => Err(Error::UnsupportedPair {
+            kind,
+            pair,
+            supported: PAPER_PAIR.into(),
+        }),
+        _ => Ok(()),
+    }
 }

@@ -122,7 +122,7 @@ impl Paper {
 }
 
 fn resources(settings: &Settings, progress: &dyn Progress) -> Result<Resources, Error> {
-    let Downloads { hub, store } = &settings.downloads;
+    let Downloads { hub, store, .. } = &settings.downloads;
     let public = || Resources::fetch(&store.clone().unwrap_or_else(Store::from_env), progress);
     let mut resources = settings.resources.clone().map_or_else(public, Ok)?;
     resources.hub = hub.clone().unwrap_or(resources.hub);

@@ -1,9 +1,10 @@
 //! The word-level model of the `fast` and `neural` kinds.
 
-use mtqe_core::{Example, Prediction, Progress};
+use mtqe_core::{Example, Prediction, Progress, Segment};
 use mtqe_text::Token;
-use mtqe_words::{Options, Reader, WordModel};
+use mtqe_words::{Options, WordModel};
 
+use super::Reader;
 use super::fitted::Fitted;
 use crate::error::Error;
 use crate::settings::Settings;
@@ -12,12 +13,12 @@ use crate::text::{Labelled, Tokens};
 pub(super) fn train(
     rows: &[Labelled],
     settings: &Settings,
-    readers: &[&dyn Reader],
+    readers: &[Reader],
     progress: &dyn Progress,
 ) -> Result<Fitted<Box<WordModel>>, Error> {
     let examples: Vec<_> = (rows.iter())
         .map(|row| Example {
-            segment: row.segment.map(|tokens| words(tokens)),
+            segment: of(&row.segment),
             post_edit: row.post_edit.as_deref().map(words),
             hter: Some(row.hter),
         })
@@ -27,7 +28,7 @@ pub(super) fn train(
         memory: settings.memory,
         keep_rare: settings.keep_rare_text,
     };
-    let trained = WordModel::train(&examples, &options, readers, progress)?;
+    let trained = WordModel::train(&examples, &options, &loaded(readers), progress)?;
     Ok(Fitted {
         model: Box::new(trained.model),
         pretrained: Vec::new(),
@@ -39,13 +40,20 @@ pub(super) fn train(
 pub(super) fn predict(
     model: &WordModel,
     segments: &[&Tokens],
-    readers: &[&dyn Reader],
+    readers: &[Reader],
     progress: &dyn Progress,
 ) -> Result<Vec<Prediction>, Error> {
-    let segments: Vec<_> = (segments.iter())
-        .map(|segment| segment.map(|tokens| words(tokens)))
-        .collect();
-    Ok(model.predict(&segments, readers, progress)?)
+    let segments: Vec<_> = segments.iter().map(|segment| of(segment)).collect();
+    Ok(model.predict(&segments, &loaded(readers), progress)?)
+}
+
+pub(super) fn of<'a>(segment: &'a Tokens) -> Segment<Vec<&'a str>> {
+    segment.map(|tokens| words(tokens))
+}
+
+fn loaded(readers: &[Reader]) -> Vec<&dyn mtqe_words::Reader> {
+    let loaded = readers.iter().filter_map(|reader| reader.loaded.get());
+    loaded.map(|loaded| loaded.as_reader()).collect()
 }
 
 fn words<'a>(tokens: &'a [Token]) -> Vec<&'a str> {

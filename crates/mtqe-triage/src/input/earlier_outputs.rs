@@ -14,8 +14,17 @@ use mtqe_formats::{Reader, Row};
 use super::files::Found;
 
 /// The columns that scoring adds to a table.
-const OURS: [&str; 8] = [
-    "file", "status", "hter", "low", "high", "verdict", "findings", "words",
+const OURS: [&str; 10] = [
+    "file",
+    "status",
+    "hter",
+    "low",
+    "high",
+    "verdict",
+    "findings",
+    "risk",
+    "words",
+    "src_words",
 ];
 
 /// `files`, without the scored copies of others among them, and without any scored file in the

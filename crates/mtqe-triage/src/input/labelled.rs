@@ -28,21 +28,22 @@ enum Group {
 
 impl Inputs {
     /// Reads all the examples. If `pair` `overrides` what files declare, it does so only where none
-    /// of them is in it: among files that are, one of another pair is a stray.
+    /// of them is in it: among files that are, one of another pair is a stray. With no pair, each
+    /// file is read in its own.
     pub(crate) fn labelled(
         &self,
-        pair: LanguagePair,
+        pair: Option<LanguagePair>,
         overrides: bool,
         progress: &dyn Progress,
     ) -> Result<Labelled, Error> {
-        let strict = self.options_for(pair.into());
+        let strict = self.options_for(pair.map(Languages::from));
         let groups = self.groups(&strict, progress)?;
         check_stdin_once(groups.iter().flat_map(Group::paths))?;
         let read_all = |options| -> Vec<_> {
             let read = |group| self.examples(group, options);
             groups.iter().map(read).collect()
         };
-        let overriding = self.options_for(Languages::from(pair).overriding());
+        let overriding = self.options_for(strict.languages.map(Languages::overriding));
         let is_single_try = overrides && !groups.iter().flat_map(Group::paths).all(can_be_reread);
         let mut parts = read_all(if is_single_try { &overriding } else { &strict });
         let is_refused = |part: &Result<_, Error>| part.as_ref().is_err_and(Error::is_other_pair);

@@ -13,6 +13,7 @@ use mtqe_store::destination;
 
 pub(crate) use self::files::Found;
 pub use self::files::{check_stdin_once, is_standard_stream};
+pub(crate) use self::labelled::Labelled;
 use crate::Error;
 
 /// A batch keeps every core busy, and is all of a line format that is held in memory.
@@ -101,9 +102,9 @@ impl Inputs {
         })
     }
 
-    pub(crate) fn options_for(&self, languages: Languages) -> Options {
+    pub(crate) fn options_for(&self, languages: Option<Languages>) -> Options {
         Options {
-            languages: Some(languages),
+            languages,
             ..self.options.clone()
         }
     }

@@ -4,29 +4,41 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mtqe_formats::{Document, Problem, Reader};
+use mtqe_core::Segment;
+use mtqe_formats::{Document, Options, Problem, Reader, Row};
+use mtqe_language::LanguagePair;
 
 use super::{Format, Output};
 use crate::Error;
-use crate::input::Source;
+use crate::input::{Source, next_batch};
 
 /// Extensions that promise another content than any that is written.
 const UNWRITABLE: [&str; 9] = [
     "docx", "gz", "json", "mtqe", "ods", "pdf", "xls", "xlsm", "zip",
 ];
 
+/// The rows of each input that tell the languages of a job, and the most bytes of each.
+const SAMPLE_ROWS: usize = 200;
+const SAMPLE_BYTES: usize = 600;
+
 /// An input that has been looked through.
 pub(crate) struct Surveyed<'a> {
     pub(crate) source: &'a Source,
-    /// Not known for a pipe.
+    pub(crate) options: Options,
+    pub(crate) notices: Vec<String>,
+    /// Not known for a pipe, whose other counts are of its first batch.
     pub(crate) rows: Option<usize>,
+    pub(crate) scorable: usize,
+    /// The pairs that its rows declare, and the first rows that declare none.
+    pub(crate) pairs: Vec<LanguagePair>,
+    pub(crate) undeclared: Vec<Segment<String>>,
     pub(super) other_columns: Vec<Arc<str>>,
     is_document: bool,
     is_tmx: bool,
     /// Why a workbook could not hold it.
     unfit_for_sheet: Option<Problem>,
-    /// A pipe's reader, which cannot be opened again.
-    pub(crate) opened: Option<Reader>,
+    /// A pipe's reader, which cannot be opened again, and the rows that were taken from it.
+    pub(crate) opened: Option<(Reader, Vec<Row>)>,
 }
 
 /// One file or stream to write.
@@ -41,29 +53,66 @@ impl<'a> Surveyed<'a> {
     /// line shows at once and before any output. `rows_before` would share its output.
     pub(crate) fn new(
         source: &'a Source,
+        options: Options,
         mut reader: Reader,
         rows_before: usize,
     ) -> Result<Self, Error> {
-        let (mut rows, mut unfit_for_sheet) = (None, None);
-        if source.can_be_reread() {
-            let (name, count) = (source.file.name(), rows.insert(0));
-            for row in &mut reader {
-                let row = row?;
-                let fit =
-                    || mtqe_formats::Format::Xlsx.check_row(&name, &row, rows_before + *count);
-                unfit_for_sheet = unfit_for_sheet.or_else(|| fit().err());
-                *count += 1;
-            }
-        }
-        Ok(Self {
+        let mut input = Self {
             source,
-            rows,
-            other_columns: reader.other_columns(),
+            options,
+            notices: Vec::new(),
+            rows: None,
+            scorable: 0,
+            pairs: Vec::new(),
+            undeclared: Vec::new(),
+            other_columns: Vec::new(),
             is_document: reader.document().is_some(),
             is_tmx: reader.document().is_some_and(Document::is_tmx),
-            unfit_for_sheet,
-            opened: rows.is_none().then_some(reader),
+            unfit_for_sheet: None,
+            opened: None,
+        };
+        let mut taken = Vec::new();
+        if source.can_be_reread() {
+            let (name, mut count) = (source.file.name(), 0);
+            for row in &mut reader {
+                let row = row?;
+                let fit = || mtqe_formats::Format::Xlsx.check_row(&name, &row, rows_before + count);
+                input.unfit_for_sheet = input.unfit_for_sheet.take().or_else(|| fit().err());
+                input.note(&row);
+                count += 1;
+            }
+            input.rows = Some(count);
+        } else {
+            taken = next_batch(&mut reader)?.unwrap_or_default();
+            taken.iter().for_each(|row| input.note(row));
+        }
+        Ok(Self {
+            notices: reader.notices().to_vec(),
+            other_columns: reader.other_columns(),
+            opened: input.rows.is_none().then_some((reader, taken)),
+            ..input
         })
+    }
+
+    pub(crate) fn is_xliff(&self) -> bool {
+        self.is_document && !self.is_tmx
+    }
+
+    fn note(&mut self, row: &Row) {
+        if row.skip.is_some() {
+            return;
+        }
+        self.scorable += 1;
+        match row.pair {
+            Some(pair) if !self.pairs.contains(&pair) => self.pairs.push(pair),
+            None if self.undeclared.len() < SAMPLE_ROWS => {
+                let start =
+                    |text: &&String| text[..text.floor_char_boundary(SAMPLE_BYTES)].to_owned();
+                self.undeclared
+                    .push(Segment::new(&row.source, &row.mt).map(start));
+            }
+            _ => {}
+        }
     }
 }
 
@@ -140,6 +189,11 @@ fn into_folder<'a>(input: Surveyed<'a>, folder: &Path, asked: Option<Format>) ->
 }
 
 impl Planned<'_> {
+    /// Whether its reader can move the threshold.
+    pub(crate) fn is_page(&self) -> bool {
+        self.format == Format::Html
+    }
+
     pub(super) fn name(&self) -> String {
         let name = self.path.as_ref().map(|path| path.display().to_string());
         name.unwrap_or_else(|| "standard output".into())

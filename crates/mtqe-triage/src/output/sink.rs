@@ -93,6 +93,7 @@ impl<'a> Sink<'a> {
                     State::Page(page, _) => page.segments.push(review::segment(named, row, score)),
                     State::Document(scores, _) => scores.push(score.map(|score| Score {
                         words: None,
+                        source_words: None,
                         ..score
                     })),
                 }

@@ -3,8 +3,9 @@
 //! A lexicon without rare words knows no name or term, and those are often spelt alike in both
 //! languages.
 
+use mtqe_learn::mean;
+
 use crate::form::Form;
-use crate::math::mean;
 
 /// The features of one side of a sentence.
 pub(super) const SUMMARY: usize = 5;

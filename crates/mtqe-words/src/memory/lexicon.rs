@@ -2,6 +2,7 @@
 
 use mtqe_align::{Aligner, Partner, WordAlignment};
 use mtqe_core::{Cancelled, Progress, Side};
+use mtqe_learn::mean;
 use mtqe_store::Stored;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,6 @@ use super::coverage::{self, Coverage};
 use super::edition::Edition;
 use super::frequencies::Frequencies;
 use crate::form::{Form, Shape};
-use crate::math::mean;
 use crate::privacy::Privacy;
 use crate::sample::Sample;
 

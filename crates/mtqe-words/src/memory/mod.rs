@@ -14,6 +14,7 @@ mod lexicon;
 mod tests;
 mod weights;
 
+use mtqe_core::Steps;
 use mtqe_eval::{Folds, Split};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -29,7 +30,6 @@ use crate::error::Error;
 use crate::form::Sentence;
 use crate::privacy::Privacy;
 use crate::sample::{Origin, Sample};
-use crate::steps::Steps;
 
 /// A model's tables, by their [`Edition`]. Postcard writes the first two variants as it writes an
 /// `Option`, which is what the first model files hold here.

@@ -2,12 +2,11 @@
 //! score of the sentence that it is in.
 
 use mtqe_core::{Cancelled, Progress};
+use mtqe_learn::{Halves, mean, sigmoid};
 use serde::{Deserialize, Serialize};
 
 use super::edition::Edition;
 use super::keys::{KEYS, Layout};
-use crate::halves::Halves;
-use crate::math::{mean, sigmoid};
 
 const TARGETS: usize = 2;
 /// The features of a position: its logits, and their means over the sentence.

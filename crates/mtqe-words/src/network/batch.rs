@@ -1,7 +1,8 @@
 //! Sentences of different lengths as one matrix with no padding.
 
-use std::cmp::Reverse;
 use std::ops::Range;
+
+use mtqe_learn::Packing;
 
 use super::shape::{EMBEDDING, Shape};
 
@@ -23,8 +24,7 @@ pub(crate) struct Sequence {
 /// The standard deviations that one unit of a stored state stands for.
 pub(crate) const STATE_STEP: f32 = 1.0 / 32.0;
 
-/// The first position of every sequence, longest first, then the second of every sequence that
-/// has one, and so on, so that a step of the recurrence is one matrix product.
+/// Some sequences, with the fields of their [`Packing`].
 pub(super) struct Batch<'a> {
     pub(super) sequences: Vec<&'a Sequence>,
     /// The rows of each position.
@@ -35,19 +35,8 @@ pub(super) struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub(super) fn new(sequences: Vec<&'a Sequence>) -> Self {
-        let mut order: Vec<usize> = (0..sequences.len()).collect();
-        order.sort_by_key(|&index| Reverse(sequences[index].len));
-        let longest = order.first().map_or(0, |&index| sequences[index].len);
-        let mut rows = Vec::new();
-        let position = |position| {
-            let start = rows.len();
-            let reaching = order
-                .iter()
-                .take_while(|&&index| sequences[index].len > position);
-            rows.extend(reaching.map(|&index| (index, position)));
-            start..rows.len()
-        };
-        let positions = (0..longest).map(position).collect();
+        let lengths: Vec<usize> = sequences.iter().map(|sequence| sequence.len).collect();
+        let Packing { positions, rows } = Packing::new(&lengths);
         Self {
             sequences,
             positions,

@@ -1,5 +1,6 @@
 //! Trained networks and their mean output.
 
+use mtqe_learn::{Halves, sigmoid};
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Sigmoid;
 use serde::{Deserialize, Serialize};
@@ -7,8 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::batch::{BATCH_ROWS, Batch, Sequence, embed, spans};
 use super::pass::{Input, Layers};
 use super::shape::{EMBEDDING, Shape, TAGS};
-use crate::halves::Halves;
-use crate::math::sigmoid;
 
 /// Networks of one shape.
 #[derive(Serialize, Deserialize)]

@@ -1,19 +1,16 @@
 //! Fits one network.
 
-use mtqe_core::{Cancelled, Progress};
+use mtqe_core::{Cancelled, Progress, Steps};
+use mtqe_learn::{AdamW, Dropout, Halves, initial_weights, pace};
 use rand::Rng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::adamw::AdamW;
 use super::batch::{BATCH_ROWS, Batch, embed, spans};
 use super::ensemble::Network;
-use super::layers::Dropout;
 use super::loss::{self, Lesson};
 use super::pass::{Input, Layers};
 use super::shape::{EMBEDDING, Shape};
-use crate::halves::Halves;
-use crate::steps::Steps;
 
 const STATE_DROPOUT: f32 = 0.5;
 const SYMBOL_DROPOUT: f32 = 0.2;
@@ -23,8 +20,6 @@ const EMBEDDING_BOUND: f32 = 0.1;
 /// A small set takes smaller batches, down to [`LEAST_BATCH_ROWS`], to get so many steps an epoch.
 const LEAST_STEPS: usize = 64;
 const LEAST_BATCH_ROWS: usize = BATCH_ROWS / 8;
-/// The learning rate rises for this share of the training, then falls to nothing.
-const WARM_UP: f32 = 0.05;
 
 /// How long and how hard to train.
 #[derive(Clone, Copy)]
@@ -53,7 +48,7 @@ impl Network {
                 steps.proceed()?;
                 let of_epoch = span.start.midpoint(span.end) as f32 / lessons.len() as f32;
                 let done = (epoch as f32 + of_epoch) / schedule.epochs as f32;
-                learner.step(&lessons[span], (done / WARM_UP).min(1.0 - done), random);
+                learner.step(&lessons[span], pace(done), random);
             }
             steps.advance()?;
         }
@@ -77,20 +72,16 @@ struct Learner<'a> {
 
 impl<'a> Learner<'a> {
     fn new(shape: &'a Shape, schedule: &'a Schedule, random: &mut ChaCha8Rng) -> Self {
-        let mut draw = |count: usize, bound: f32| -> Vec<f32> {
-            (0..count)
-                .map(|_| random.random_range(-bound..bound))
-                .collect()
-        };
-        let matrix =
-            |(rows, columns): (usize, usize)| draw(rows * columns, (rows as f32).powf(-0.5));
-        let matrices: Vec<_> = shape.matrices().into_iter().map(matrix).collect();
+        let matrices = initial_weights(&shape.matrices(), random);
+        let embeddings = (0..shape.symbols * EMBEDDING)
+            .map(|_| random.random_range(-EMBEDDING_BOUND..EMBEDDING_BOUND))
+            .collect();
         Self {
             shape,
             schedule,
             optimiser: AdamW::new(&matrices),
             matrices,
-            embeddings: draw(shape.symbols * EMBEDDING, EMBEDDING_BOUND),
+            embeddings,
             feature_dropout: Dropout::new(schedule.feature_dropout, random),
             state_dropout: Dropout::new(STATE_DROPOUT, random),
             hidden_dropout: Dropout::new(schedule.hidden_dropout, random),

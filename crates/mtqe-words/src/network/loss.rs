@@ -4,10 +4,11 @@
 //! 0 to 1 and a weight w. The gradient of that is `w (sigmoid(x) - t)`. The loss is the mean over
 //! the positions for the tags, plus the mean over the sentences for the pooled outputs.
 
+use mtqe_learn::sigmoid;
+
 use super::batch::{Batch, Sequence};
 use super::pass::Pass;
 use super::shape::{OUTPUTS, POOLED, TAGS};
-use crate::math::sigmoid;
 
 pub(super) const TAG_WEIGHTS: [f32; TAGS] = [1.0, 0.5, 0.5, 0.5, 0.5];
 /// For the score and the auxiliary output. A sentence's one label is soon learnt by heart if it

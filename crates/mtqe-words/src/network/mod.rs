@@ -1,14 +1,10 @@
 //! A bidirectional LSTM that gives each position the probability of each kind of edit, and the
 //! sentence a score and one auxiliary output.
 
-mod adamw;
 mod batch;
 mod ensemble;
 mod fit;
-mod layers;
 mod loss;
-mod lstm;
-mod matrix;
 mod pass;
 mod shape;
 #[cfg(test)]

@@ -8,12 +8,9 @@
 
 use std::ops::Deref;
 
-use rten_tensor::Matrix;
+use mtqe_learn::{Gradient, Linear, Lstm, Matrix, Tape, rectify, rectify_backward, rows};
 
 use super::batch::Batch;
-use super::layers::{Gradient, Linear, rectify, rectify_backward};
-use super::lstm::{Lstm, Tape};
-use super::matrix::rows;
 use super::shape::{EMBEDDING, OUTPUTS, POOLED, Shape, TAGS};
 
 /// A network's matrices, laid out for products.

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
+use mtqe_learn::GATES;
 use serde::{Deserialize, Serialize};
-
-use super::lstm::GATES;
 
 /// The targets of a position. The first is whether it is edited; the others only shape training.
 pub(crate) const TAGS: usize = 5;

@@ -3,8 +3,8 @@
 use mtqe_checks::{Check, Checker, Finding, Severity};
 use rayon::prelude::*;
 
-use super::data::Translations;
 use crate::check::Checks;
+use crate::sets::translations::Translations;
 
 const MAX_NEWS_MEAN: f64 = 3.0;
 const MAX_NEWS_LANGUAGE: f64 = 6.0;
@@ -17,9 +17,13 @@ type Rows = Vec<Vec<Finding>>;
 pub fn run(checks: &mut Checks, news: &[Translations], interface: &[Translations]) {
     let [held_out, other] = [true, false].map(|half| totals(checks, news, interface, half));
 
-    // These need a glossary, a limit or a job, and the data has none.
-    let is_idle =
-        |check: &Check| matches!(check, Check::Terms | Check::Length | Check::Consistency);
+    // These need a glossary, a limit, a job or a model, and the data has none.
+    let is_idle = |check: &Check| {
+        matches!(
+            check,
+            Check::Terms | Check::Length | Check::Consistency | Check::Meaning
+        )
+    };
     for check in Check::ALL.iter().filter(|check| !is_idle(check)) {
         let [news, interface] = match check {
             Check::Numbers | Check::Units => &other,

@@ -3,8 +3,8 @@
 use encoding_rs::{Encoding, MACINTOSH, UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
 use mtqe_checks::{Check, Checker, Segment};
 
-use super::data::Translations;
 use crate::check::Checks;
+use crate::sets::translations::Translations;
 
 /// A short string may have one wrong letter that another language could have, so not all can be.
 const MIN_PERCENT_HELD: f64 = 80.0;

@@ -7,9 +7,9 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use mtqe_checks::{Check, Checker, LanguagePair, Segment};
 
-use super::data::Translations;
 use super::planted::rewrite;
 use crate::check::Checks;
+use crate::sets::translations::Translations;
 
 /// Each flag, with the directives that the strings are rewritten in.
 const FORMATS: [(&str, &[&str]); 2] = [

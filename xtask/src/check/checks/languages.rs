@@ -3,9 +3,9 @@
 use mtqe_checks::{Check, Checker, Segment};
 use rayon::prelude::*;
 
-use super::data::Translations;
 use super::{holds, only};
 use crate::check::Checks;
+use crate::sets::translations::Translations;
 
 const MIN_PERCENT_HELD: f64 = 95.0;
 /// Counted in the English, since not every script parts its words.

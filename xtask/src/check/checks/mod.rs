@@ -2,7 +2,6 @@
 //! catch.
 
 mod alarms;
-pub mod data;
 mod garbled;
 mod gettext;
 mod languages;
@@ -14,10 +13,11 @@ use anyhow::Result;
 use mtqe_checks::{Check, Checker, LanguagePair, Segment};
 
 use super::Checks;
+use crate::sets::translations;
 
 pub fn run(checks: &mut Checks) -> Result<()> {
-    let news = data::news(checks.workspace)?;
-    let interface = data::interface(checks.workspace)?;
+    let news = translations::news(checks.workspace)?;
+    let interface = translations::interface(checks.workspace)?;
     alarms::run(checks, &news, &interface);
     planted::run(checks, &interface);
     garbled::run(checks, &interface);

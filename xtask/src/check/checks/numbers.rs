@@ -1,35 +1,20 @@
 //! The checks of numbers and units: DEMETR's changed numbers, and faults planted in the news.
 
-use std::fs;
 use std::ops::Range;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use mtqe_checks::{Check, Segment};
 use rayon::prelude::*;
-use serde::Deserialize;
 
-use super::data::{Row, Translations};
 use super::{holds, only};
 use crate::check::Checks;
+use crate::sets::demetr;
+use crate::sets::translations::{Row, Translations};
 
 const MIN_PERCENT_HELD: f64 = 95.0;
 const MAX_NEWS_MEAN: f64 = 1.5;
 const MAX_NEWS_LANGUAGE: f64 = 4.0;
 const MAX_INTERFACE: f64 = 0.3;
-
-const DEMETR: &str = "demetr/critical_id10_numbers_replaced.json";
-const DEMETR_LANGUAGES: [(&str, &str); 10] = [
-    ("chinese_simple", "zh"),
-    ("czech", "cs"),
-    ("french", "fr"),
-    ("german", "de"),
-    ("hindi", "hi"),
-    ("italian", "it"),
-    ("japanese", "ja"),
-    ("polish", "pl"),
-    ("russian", "ru"),
-    ("spanish", "es"),
-];
 
 /// Damages the run of digits at a place in a translation, if it is of a kind to be so damaged.
 type Fault = fn(&str, Range<usize>) -> Option<String>;
@@ -98,16 +83,6 @@ const OTHER_UNITS: [(&str, &str); 24] = [
     ("ไมล์", "กิโลเมตร"),
 ];
 
-#[derive(Deserialize)]
-struct Perturbation {
-    id: u32,
-    lang_tag: String,
-    src_sent: String,
-    mt_sent: String,
-    pert_sent: String,
-    pert_check: bool,
-}
-
 pub fn run(checks: &mut Checks, news: &[Translations], interface: &[Translations]) -> Result<()> {
     demetr(checks)?;
     false_alarms(checks, news, interface);
@@ -116,19 +91,11 @@ pub fn run(checks: &mut Checks, news: &[Translations], interface: &[Translations
 }
 
 fn demetr(checks: &mut Checks) -> Result<()> {
-    let all: Vec<Perturbation> =
-        serde_json::from_slice(&fs::read(checks.workspace.file(DEMETR)?)?).context(DEMETR)?;
     let (mut in_digits, mut in_words, mut intact) = (Vec::new(), Vec::new(), Vec::new());
-    for (name, code) in DEMETR_LANGUAGES {
+    for (pair, rows) in demetr::load(checks.workspace, demetr::NUMBERS, "test")? {
         // A changed number in a name, as in F-35, is a changed product code.
-        let checker = only(
-            &[Check::Numbers, Check::Units, Check::Addresses],
-            format!("{code}-en").parse()?,
-        );
-        for row in all
-            .iter()
-            .filter(|row| row.pert_check && row.id % 2 == 1 && row.lang_tag == name)
-        {
+        let checker = only(&[Check::Numbers, Check::Units, Check::Addresses], pair);
+        for row in rows.iter().filter(|row| row.pert_check) {
             let [good, bad] = [&row.mt_sent, &row.pert_sent]
                 .map(|text| text.matches(char::is_numeric).collect::<String>());
             let changes = if good == bad {

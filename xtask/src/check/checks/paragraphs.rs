@@ -4,9 +4,9 @@ use mtqe_checks::Check::{self, Language, Sentences};
 use mtqe_checks::Segment;
 use rayon::prelude::*;
 
-use super::data::{Row, Translations};
 use super::{holds, only};
 use crate::check::Checks;
+use crate::sets::translations::{Row, Translations};
 
 /// A paragraph has the false alarms of all its lines.
 const MAX_PERCENT_INTACT_HELD: f64 = 3.0;

@@ -3,8 +3,8 @@
 
 use mtqe_checks::{Check, Checker, Segment};
 
-use super::data::{Row, Translations};
 use crate::check::Checks;
+use crate::sets::translations::{Row, Translations};
 
 const MIN_PERCENT_HELD: f64 = 99.0;
 

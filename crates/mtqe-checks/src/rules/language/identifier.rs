@@ -97,11 +97,11 @@ impl Identifier {
 
     /// The name of the language that `text` is in, if that is clearly not the expected one.
     pub(super) fn other(&self, text: &str, words: &[Word]) -> Option<&'static str> {
-        let other = self
-            .0
-            .iter()
-            .find_map(|(family, expected)| family.other(*expected, text, words));
-        other.map(Lang::eng_name)
+        self.other_lang(text, words).map(Lang::eng_name)
+    }
+
+    pub(super) fn other_lang(&self, text: &str, words: &[Word]) -> Option<Lang> {
+        (self.0.iter()).find_map(|(family, expected)| family.other(*expected, text, words))
     }
 }
 

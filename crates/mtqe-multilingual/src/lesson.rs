@@ -1,0 +1,75 @@
+//! What the network learns from.
+
+use mtqe_core::{Harm, Segment};
+use mtqe_metrics::{Edit, Ter};
+use serde::Serialize;
+
+/// Lessons that one team labelled.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Set {
+    /// For messages.
+    pub name: String,
+    /// Its rows.
+    pub lessons: Vec<Lesson>,
+    /// Whether its labels are on the scale that scoring should have. People's sets are not: each
+    /// gets an offset for its team's habits, which scoring drops.
+    pub is_absolute: bool,
+}
+
+/// A segment of tokens, and whatever is known about it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Lesson {
+    /// The tokens.
+    pub tokens: Segment<Vec<String>>,
+    /// For each side, nothing or the tags of every token.
+    pub tags: Segment<Vec<Tags>>,
+    /// The HTER, from 0 to 1.
+    pub hter: Option<f32>,
+    /// A rating in standard deviations, where higher is better.
+    pub rating: Option<f32>,
+    /// How surely it has an error of meaning, from 0 to 1.
+    pub risk: Option<f32>,
+}
+
+/// What is known about a token.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Tags {
+    /// Whether an editor changed it, or its translation.
+    pub is_edited: Option<bool>,
+    /// Whether it is part of an error of meaning.
+    pub is_wrong: Option<bool>,
+    /// The kind of that error.
+    pub harm: Option<Harm>,
+}
+
+impl Lesson {
+    /// A lesson that knows nothing yet.
+    pub fn new<T: AsRef<str>>(source: &[T], mt: &[T]) -> Self {
+        let owned = |tokens: &&[T]| tokens.iter().map(|token| token.as_ref().into()).collect();
+        Self {
+            tokens: Segment::new(source, mt).map(owned),
+            ..Self::default()
+        }
+    }
+
+    /// Tags the tokens of the translation that `post_edit` does not keep in their place.
+    pub fn tag_edits(&mut self, post_edit: &[&str]) {
+        let in_place = Ter {
+            shifts: false,
+            ..Ter::default()
+        };
+        let edits = in_place.align(&self.tokens.mt, post_edit).tokens;
+        let edited = edits.iter().map(|token| token.edit != Edit::Kept);
+        self.tags.mt = edited.map(Tags::edited).collect();
+    }
+}
+
+impl Tags {
+    /// Knows only whether the token was edited.
+    pub fn edited(is_edited: bool) -> Self {
+        Self {
+            is_edited: Some(is_edited),
+            ..Self::default()
+        }
+    }
+}
