@@ -23,7 +23,7 @@ pub use estimator::Estimator;
 pub use info::{Accuracy, Info, Pretrained};
 pub use kind::{Kind, UnknownKind};
 pub use mtqe_core::{
-    Example, Fault, Harm, MAX_SEGMENT_CHARS, Meaning, Part, Progress, Segment, Silent, Stage,
+    Example, Fault, Harm, MAX_SEGMENT_CHARS, Meaning, Part, Progress, Segment, Side, Silent, Stage,
     Suspect, TooLong, Word,
 };
 #[cfg(any(feature = "neural", feature = "paper"))]

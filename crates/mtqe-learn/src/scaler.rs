@@ -32,6 +32,12 @@ impl Scaler {
         Self(sums.into_iter().map(column).collect())
     }
 
+    /// Gives the first `columns` this `spread` in place of 1.
+    pub fn narrowed(mut self, columns: usize, spread: f32) -> Self {
+        (self.0.iter_mut().take(columns)).for_each(|(_, scale)| *scale *= spread);
+        self
+    }
+
     /// Standardises each row of `matrix`.
     #[inline]
     pub fn apply(&self, matrix: &mut [f32]) {

@@ -11,9 +11,21 @@ pub struct Set {
     pub name: String,
     /// Its rows.
     pub lessons: Vec<Lesson>,
-    /// Whether its labels are on the scale that scoring should have. People's sets are not: each
-    /// gets an offset for its team's habits, which scoring drops.
-    pub is_absolute: bool,
+    /// Where its labels come from.
+    pub origin: Origin,
+}
+
+/// Where a set's labels come from, which says how much of their level is learnt.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub enum Origin {
+    /// People. The set gets offsets for that team's habits, which scoring drops.
+    #[default]
+    People,
+    /// [`damage::lessons`](crate::damage::lessons). An epoch takes half of them.
+    Damage {
+        /// The logarithm of how many times the odds of an error exceed those of a real job.
+        excess_odds: f32,
+    },
 }
 
 /// A segment of tokens, and whatever is known about it.

@@ -16,7 +16,7 @@ mod train;
 pub use adapter::Adapter;
 pub use error::Error;
 pub use judgement::{Judgement, Sentence};
-pub use lesson::{Lesson, Set, Tags};
+pub use lesson::{Lesson, Origin, Set, Tags};
 pub use model::Model;
 pub use mtqe_core::{Fault, Harm, Progress, Segment, Side, Silent, Suspect};
 pub use mtqe_encoder::Encoder;

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::evidence::{Piece, input_width};
 use crate::lesson::{Lesson, Set};
-use crate::network::{Row, fit};
+use crate::network::{Row, epoch_length, fit};
 use crate::pieces::{pieces, tokens_of};
 use crate::{Error, Model};
 
@@ -18,6 +18,9 @@ use crate::{Error, Model};
 const SCALER_LESSONS: usize = 1000;
 /// An input that hardly varies is not magnified beyond this spread.
 const LEAST_SPREAD: f64 = 0.02;
+
+/// The spread of the states, beside 1 for the measures, which they would drown out.
+const STATE_SPREAD: f32 = 0.3;
 
 /// How to train.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -82,7 +85,7 @@ impl Model {
             .collect();
 
         let scaler = fit_scaler(&rows, encoder.width());
-        let total = options.members * options.epochs * rows.len();
+        let total = options.members * options.epochs * epoch_length(&rows, sets);
         let steps = Steps::start(Stage::Fitting, total, progress)?;
         let member = |stream: usize| {
             let mut random = ChaCha8Rng::seed_from_u64(options.seed);
@@ -111,9 +114,10 @@ fn fit_scaler(rows: &[Row], width: usize) -> Scaler {
     let some = rows.par_iter().step_by(rows.len().div_ceil(SCALER_LESSONS));
     let evidence: Vec<_> = some.map(|row| row.pieces[0].1.evidence()).collect();
     let sides = evidence.iter().flat_map(|both| [&both.source, &both.mt]);
-    Scaler::fit(
+    let scaler = Scaler::fit(
         sides.map(|side| side.inputs.as_slice()),
         input_width(width),
         LEAST_SPREAD,
-    )
+    );
+    scaler.narrowed(2 * width, STATE_SPREAD)
 }

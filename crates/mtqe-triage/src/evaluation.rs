@@ -260,7 +260,18 @@ mod tests {
             start: 0,
             end: 1,
         });
-        let evaluation = Evaluation::new(&scores, &[20.0, 30.0, 10.0, 5.0], 30.0, 20.0).unwrap();
+        let evaluation = Evaluation::new(
+            &scores,
+            &[20.0, 30.0, 10.0, 5.0],
+            &[4.0, 6.0, 2.0, 1.0],
+            30.0,
+            (20.0, Some(0.05)),
+        )
+        .unwrap();
+        assert_eq!((evaluation.bias, evaluation.own_mean.hter), (-8.5, 16.25));
+        assert!(
+            evaluation.length_alone.rmse < 1e-9 && evaluation.guarantee.unwrap().found.is_none()
+        );
         let row = |index: usize| {
             let row = &evaluation.thresholds[index];
             let shipped = (row.shipped, row.shipped_share);

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use mtqe_core::MAX_SEGMENT_CHARS;
 use mtqe_formats::Skip;
-use mtqe_triage::{Fault, Format, Inputs, Model, Output, Progress, Row, Triage, Verdict};
+use mtqe_triage::{Check, Fault, Format, Inputs, Model, Output, Progress, Row, Triage, Verdict};
 
 /// A small English-Chinese model.
 static MODEL: LazyLock<Model> =
@@ -31,7 +31,7 @@ fn each_row_gets_its_own_result() {
         locked,
         row("12", "21"),
     ];
-    let triage = Triage::new(&MODEL).threshold(100.0);
+    let triage = Triage::new(&MODEL).skip([Check::Meaning]).threshold(100.0);
     let judged = std::thread::scope(|scope| scope.spawn(|| triage.judge(&rows)).join().unwrap());
     let verdicts: Vec<_> = (judged.unwrap().into_iter())
         .map(|result| {
@@ -59,7 +59,9 @@ fn no_format_steers_a_terminal_and_a_program_gets_the_text_as_it_is() {
             true => Output::terminal(&mut bytes, false),
             false => Output::stream(&mut bytes),
         };
-        let summary = Triage::new(&MODEL).run(&Inputs::path(ESCAPES), output.format(format));
+        let summary = Triage::new(&MODEL)
+            .skip([Check::Meaning])
+            .run(&Inputs::path(ESCAPES), output.format(format));
         assert_eq!(summary.unwrap().scored, 1);
         bytes.contains(&0x1b)
     };
@@ -93,6 +95,7 @@ fn a_cancelled_job_leaves_no_file() {
     let (folder, stop) = (tempfile::tempdir().unwrap(), StopWhenScoring::default());
     let output = Output::path(folder.path().join("scored.tsv"));
     let result = Triage::new(&MODEL)
+        .skip([Check::Meaning])
         .progress(&stop)
         .run(&Inputs::path(ESCAPES), output);
     assert_eq!(result.unwrap_err().fault(), Fault::Cancelled);

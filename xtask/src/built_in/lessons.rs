@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 use mtqe_core::{Segment, Side};
 use mtqe_multilingual::damage::{self, Text, Translations};
-use mtqe_multilingual::{Encoder, Lesson, Set, Tags};
+use mtqe_multilingual::{Encoder, Lesson, Origin, Set, Tags};
 use mtqe_text::{char_ranges, tokenize};
 
 use crate::corpus::{Corpus, Split};
@@ -28,6 +28,10 @@ const GOOD_ROWS_PER_PAIR: usize = 1500;
 const TATOEBA_ROWS: usize = 5000;
 /// A row is good enough to damage with at least this rating, and at most this HTER.
 const GOOD: (f32, f64) = (75.0, 15.0);
+/// Half of the damaged sets' lessons are wrong, and far fewer of a job's rows. People translate
+/// freely, so in their translations an odd word is still less likely to be an error.
+const EXCESS_ODDS: (f32, f32) = (0.3, 1.2);
+const HUMAN: [&str; 2] = ["news", "interface"];
 
 /// Every set. One that is made from a set of post-edits has a name that starts with that set's.
 pub fn all(workspace: &Workspace, encoder: &Encoder) -> Result<Vec<Set>> {
@@ -73,7 +77,13 @@ pub fn all(workspace: &Workspace, encoder: &Encoder) -> Result<Vec<Set>> {
     ]);
     for (name, corpus) in corpora {
         sets.push(Set {
-            is_absolute: true,
+            origin: Origin::Damage {
+                excess_odds: if HUMAN.contains(&name) {
+                    EXCESS_ODDS.1
+                } else {
+                    EXCESS_ODDS.0
+                },
+            },
             ..set(
                 &format!("{name}, damaged"),
                 damage::lessons(encoder, &corpus, &show)?,
@@ -107,7 +117,7 @@ fn set(name: &str, lessons: Vec<Lesson>) -> Set {
     Set {
         name: name.to_owned(),
         lessons,
-        is_absolute: false,
+        origin: Origin::People,
     }
 }
 

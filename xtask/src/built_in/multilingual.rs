@@ -14,8 +14,8 @@ use crate::sets::translations::{self, Row, Translations};
 use crate::workspace::Workspace;
 
 const FULL: Options = Options {
-    members: 4,
-    epochs: 3,
+    members: 2,
+    epochs: 4,
     seed: 1,
 };
 /// A network that leaves some teams out is one member, on a part of the sets with no post-edits.

@@ -1,6 +1,10 @@
 //! Every kind on generated text and a tiny T5. `cargo xtask check estimators` covers real rows.
 
+#[cfg(all(feature = "neural", feature = "paper"))]
+mod adapting;
 mod corpus;
+#[cfg(all(feature = "neural", feature = "paper"))]
+mod network;
 #[cfg(all(feature = "neural", feature = "paper"))]
 mod pretrained;
 mod refusals;

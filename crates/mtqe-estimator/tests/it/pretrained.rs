@@ -5,7 +5,8 @@ use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
 use mtqe_estimator::{
-    Error, Estimate, Estimator, Example, Fault, Hub, Kind, Resources, Segment, Silent, Trainer,
+    Error, Estimate, Estimator, Example, Fault, Hub, Kind, Resources, Segment, Silent, Start,
+    Trainer,
 };
 use mtqe_paper::{Language, Translations};
 use mtqe_store::Stored;
@@ -28,7 +29,7 @@ fn table(name: &str) -> Vec<[String; 3]> {
     text.lines().skip(1).map(cells).collect()
 }
 
-fn examples() -> Vec<Example<String>> {
+pub(crate) fn examples() -> Vec<Example<String>> {
     let example = |[source, mt, post_edit]: [String; 3]| Example {
         segment: Segment { source, mt },
         post_edit: Some(post_edit),
@@ -61,6 +62,9 @@ fn alter_t5(folder: &Path) {
 fn trainer(kind: Kind, t5: &Path) -> Trainer<'static> {
     let trainer = Trainer::new(kind, "en-de".parse().unwrap());
     if kind == Kind::Neural {
+        let trainer = trainer
+            .start(Start::Scratch)
+            .encoder(&Path::new(FIXTURES).join("tiny-bert"));
         return trainer.pretrained(t5.to_str().unwrap());
     }
     let sample = |name: String| vec![PathBuf::from(format!("{FIXTURES}/sample/{name}"))];

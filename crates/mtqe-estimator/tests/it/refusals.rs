@@ -54,10 +54,11 @@ fn options_that_do_not_go_together() {
     for (kind, pair, pretrained, message) in [
         (
             Kind::Neural,
-            "de-en",
+            "dv-en",
             None,
-            "not de-en; use the `fast` kind",
+            "`mtqe train --kind fast --pair dv-en`",
         ),
+        (Kind::Neural, "de-en", Some("t5-base"), "T5 reads English"),
         (Kind::Paper, "en-fr", None, "works for en-de, not en-fr"),
         (
             Kind::Fast,

@@ -41,6 +41,9 @@ const PARTNERS: usize = 2;
 const SHOW_INTACT: f64 = 0.85;
 const SHOW_GROSS: f64 = 0.06;
 
+/// A text with fewer tokens is a label or a name.
+const SHORT_TOKENS: usize = 4;
+
 /// One text, in two or more languages.
 pub type Translations = Vec<Text>;
 
@@ -211,10 +214,14 @@ impl Group<'_> {
         if self.random.random_bool(SHOW_INTACT) {
             self.lessons.push(intact(&source.tokens, &mt.tokens));
         }
-        if self
-            .random
-            .random_bool(SHOW_GROSS * if mt.tokens.len() < 4 { 3.0 } else { 1.0 })
-        {
+        if self.random.random_bool(
+            SHOW_GROSS
+                * if mt.tokens.len() < SHORT_TOKENS {
+                    3.0
+                } else {
+                    1.0
+                },
+        ) {
             let mut damager = Damager {
                 lexicon: &self.lexicons[mt.language.code()],
                 tokens: &mt.tokens,
@@ -269,6 +276,8 @@ impl Group<'_> {
 
 fn intact(source: &[String], mt: &[String]) -> Lesson {
     let right = Tags {
+        // People's edits tell the rest, and have no labels or names among them.
+        is_edited: (source.len() < SHORT_TOKENS).then_some(false),
         is_wrong: Some(false),
         ..Tags::default()
     };
@@ -288,8 +297,17 @@ fn gross(source: &[String], mt: &[String], edit: &Edit) -> Option<Lesson> {
         is_wrong: Some(new.contains(&at)),
         harm: new.contains(&at).then_some(edit.harm),
     };
+    // The same share of the source has lost its translation.
+    let lost = edit.old.start * source.len() / mt.len()..edit.old.end * source.len() / mt.len();
+    let source_tag = |at| Tags {
+        is_edited: lost.contains(&at).then_some(true),
+        ..Tags::default()
+    };
     (damaged != mt && !damaged.is_empty()).then(|| Lesson {
-        tags: Segment::new(Vec::new(), (0..damaged.len()).map(tag).collect()),
+        tags: Segment::new(
+            (0..source.len()).map(source_tag).collect(),
+            (0..damaged.len()).map(tag).collect(),
+        ),
         hter: Some((GOOD_HTER + mtqe_metrics::hter(&damaged, mt) as f32 / 100.0).min(1.0)),
         risk: Some(DAMAGED_RISK),
         ..Lesson::new(source, &damaged)

@@ -6,22 +6,19 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::loss::{OFFSETS, Slopes};
-use super::{Batch, Layers, Row, sizes};
+use super::{Batch, Layers, RISK, Row, sizes};
 use crate::evidence::MEASURES;
-use crate::lesson::Set;
+use crate::lesson::{Origin, Set};
 
 const BATCH_LESSONS: usize = 32;
-const LEARNING_RATE: f32 = 1.5e-3;
+const LEARNING_RATE: f32 = 2.5e-3;
 /// Offsets take plain steps this large, so that they learn a set's level before the network can.
 const OFFSET_RATE: f32 = 1.0;
-const STATE_DROPOUT: f32 = 0.3;
-const HIDDEN_DROPOUT: f32 = 0.1;
+/// The dropout of the states and of the hidden layers. Members take turns, and so err differently.
+const DROPOUTS: [[f32; 2]; 2] = [[0.2, 0.1], [0.45, 0.15]];
 
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-
-/// Trains on `rows` of `sets`, and advances `steps` by each batch's lessons.
+/// Trains on `rows` of `sets`, and advances `steps` by each batch's lessons. The stream of `random`
+/// is the member's number.
 pub(crate) fn fit(
     rows: &[Row],
     sets: &[Set],
@@ -33,11 +30,21 @@ pub(crate) fn fit(
     let mut matrices = initial_weights(&sizes(scaler.width()), random);
     let mut optimiser = AdamW::new(&matrices);
     let mut offsets = Offsets::new(sets);
-    let [state_dropout, hidden_dropout] = [knob("SD", STATE_DROPOUT), knob("HD", HIDDEN_DROPOUT)]
+    let [state_dropout, hidden_dropout] = DROPOUTS[random.get_stream() as usize % DROPOUTS.len()]
         .map(|rate| Dropout::new(rate, random));
-    let (lr, ms) = (knob("LR", LEARNING_RATE), knob("SS", 1.0));
-    let (mut rows, mut seen): (Vec<&Row>, _) = (rows.iter().collect(), 0);
+    let (total, mut seen) = (epochs * epoch_length(rows, sets), 0);
+    let (real, mut damaged): (Vec<&Row>, Vec<_>) = rows
+        .iter()
+        .partition(|row| sets[row.set].origin == Origin::People);
+    damaged.shuffle(random);
+    let share = damaged.len().div_ceil(2);
+    let mut damaged = damaged.into_iter().cycle();
     for _ in 0..epochs {
+        let mut rows: Vec<&Row> = real
+            .iter()
+            .copied()
+            .chain(damaged.by_ref().take(share))
+            .collect();
         rows.shuffle(random);
         for lessons in rows.chunks(BATCH_LESSONS) {
             let pieces = lessons.iter().flat_map(|row| &row.pieces);
@@ -46,7 +53,6 @@ pub(crate) fn fit(
             for row in batch.inputs.chunks_exact_mut(scaler.width()) {
                 state_dropout.apply(&mut row[..scaler.width() - MEASURES], random);
             }
-            let _ = ms;
             let layers = Layers::new(&matrices);
             let pass = layers.forward(&batch, |layer| hidden_dropout.apply(layer, random));
             let slopes = Slopes::new(&pass, &batch, lessons, &offsets.values);
@@ -54,18 +60,21 @@ pub(crate) fn fit(
             let gradients = layers.backward(&batch, pass, &slopes.tags, &slopes.outputs, scale);
 
             seen += lessons.len();
-            let pace = pace(seen as f32 / (epochs * rows.len() + 1) as f32);
-            optimiser.step(&mut matrices, &gradients, pace * lr);
+            let pace = pace(seen as f32 / (total + 1) as f32);
+            optimiser.step(&mut matrices, &gradients, pace * LEARNING_RATE);
             offsets.step(&slopes.offsets, pace * OFFSET_RATE);
             steps.advance_by(lessons.len())?;
         }
     }
-    if std::env::var("SHOW").is_ok() {
-        for (s, o) in sets.iter().zip(offsets.values.chunks(OFFSETS)) {
-            eprintln!("{} {:.2?}", s.name, o);
-        }
-    }
     Ok(matrices.into_iter().map(Halves::round).collect())
+}
+
+/// The lessons of one epoch: all of people's, and half of the damaged ones.
+pub(crate) fn epoch_length(rows: &[Row], sets: &[Set]) -> usize {
+    let damaged = rows
+        .iter()
+        .filter(|row| sets[row.set].origin != Origin::People);
+    rows.len() - damaged.count() / 2
 }
 
 /// What each set adds to the outputs. Those of one output average zero over the sets that have its
@@ -78,9 +87,19 @@ struct Offsets {
 
 impl Offsets {
     fn new(sets: &[Set]) -> Self {
+        let initial = |set: &Set| {
+            let mut offsets = [0.0; OFFSETS];
+            if let Origin::Damage { excess_odds } = set.origin {
+                offsets[RISK] = excess_odds;
+            }
+            offsets
+        };
         Self {
-            values: vec![0.0; sets.len() * OFFSETS],
-            may_move: (sets.iter().flat_map(|set| [!set.is_absolute; OFFSETS])).collect(),
+            values: sets.iter().flat_map(initial).collect(),
+            may_move: (sets
+                .iter()
+                .flat_map(|set| [set.origin == Origin::People; OFFSETS]))
+            .collect(),
             has_moved: vec![false; sets.len() * OFFSETS],
         }
     }

@@ -10,7 +10,7 @@ mod tests;
 use mtqe_learn::GATES;
 
 pub(crate) use self::batch::Batch;
-pub(crate) use self::fit::fit;
+pub(crate) use self::fit::{epoch_length, fit};
 pub(crate) use self::loss::Row;
 pub(crate) use self::pass::Layers;
 

@@ -109,3 +109,17 @@ fn rows_survive_f16() {
         1e-4,
     );
 }
+
+/// Products that all have one sign and are all at their limit would overflow a narrow sum.
+#[test]
+fn the_largest_sums_are_exact() {
+    for (weight, input) in [(1.0, 1.0), (-1.0, 1.0), (1.0, -1.0)] {
+        let layer = Linear::from_rows([3, 1000], 1.0, |_, row| row.fill(weight));
+        let mut output = Rows::default();
+        layer.apply(
+            &Quantized::new(&Rows::new(vec![input; 7000], 1000)),
+            &mut output,
+        );
+        check(output.as_slice(), [1000.0 * weight * input; 21], 40.0);
+    }
+}

@@ -71,9 +71,21 @@ impl Folder {
         self
     }
 
+    /// With no model to download, a verdict cannot have the `meaning` check. A line that starts with
+    /// `--quiet` is run as it is.
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mtqe"));
         command.args(line.split_whitespace()).current_dir(&self.0);
+        if ["score", "evaluate", "quote", "compare"]
+            .iter()
+            .any(|name| line.starts_with(name))
+        {
+            command.arg("--skip-check=meaning");
+        }
+        command
+            .env("HF_HUB_OFFLINE", "1")
+            .env("HF_HUB_CACHE", self.0.path().join("hub"))
+            .env_remove("MTQE_ENCODER");
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -133,7 +133,7 @@ const CASES: &[(&str, i32, &str)] = &[
         1,
         "at least 50 rows",
     ),
-    ("train few.tsv --kind neural --pair en-ja -o m", 1, "`fast`"),
+    ("train few.tsv --pair en-dv -o m", 1, "--kind fast"),
     (
         "train few.tsv --kind fast --pair english -o m",
         2,

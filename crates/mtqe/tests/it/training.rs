@@ -10,7 +10,7 @@ fn json(folder: &Folder, line: &str) -> Value {
 fn training_ends_with_the_figures_that_info_shows() {
     let printed = &TRAINED.1;
     assert!(
-        printed.contains("60 held-out segments") && printed.contains("Always the mean"),
+        printed.contains("60 held-out segments") && printed.contains("Always the training mean"),
         "{printed}"
     );
     let folder = Folder::with_model(&[]);
@@ -120,4 +120,35 @@ fn a_stated_pair_does_not_let_a_stray_file_into_the_labels() {
         outcome.stderr
     );
     folder.output("evaluate --mt before/b.xlf --pe after/b.xlf -m m --pair en-de");
+}
+
+#[test]
+fn a_threshold_is_guaranteed_only_on_enough_rows() {
+    let table = |rows: usize| {
+        let row = |number| format!("{number}\t{number}\t0\n");
+        format!(
+            "src\tmt\thter\ncat\t12\t90\n{}",
+            String::from_iter((0..rows).map(row))
+        )
+    };
+    let folder = Folder::with_model(&[("few.tsv", &table(30)), ("many.tsv", &table(60))]);
+    let few = folder.output("evaluate few.tsv -m m --max-heavy 5");
+    assert!(
+        few.contains("There is no threshold")
+            && few.contains("Length alone")
+            && few.contains("Bias"),
+        "{few}"
+    );
+    let found = &json(&folder, "evaluate many.tsv -m m --max-heavy 5%")["guarantee"]["found"];
+    assert_eq!([&found["shipped"], &found["heavy"]], [60, 0]);
+}
+
+#[test]
+fn the_pair_is_told_from_the_files() {
+    let folder = Folder::with(&[("edits.tsv", &first_lines(POST_EDITS, 56))]);
+    folder.output("train edits.tsv --kind fast -o m");
+    assert_eq!(
+        json(&folder, "info m")["pair"],
+        json(&Folder::with_model(&[]), "info m")["pair"]
+    );
 }

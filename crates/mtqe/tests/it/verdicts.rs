@@ -151,3 +151,18 @@ fn a_region_on_one_side_chooses_the_numbers_and_the_terms() {
     let verdicts: Vec<_> = rows.iter().map(|row| &row["verdict"]).collect();
     assert_eq!(verdicts, ["edit", "ship", "ship", "edit"]);
 }
+
+#[test]
+fn without_the_encoder_no_verdict_is_given_and_the_error_names_the_way_out() {
+    let folder = Folder::with_model(&[]);
+    for arguments in ["-t 15 -o out.tsv", "-o out.html"] {
+        let outcome = folder.run(&format!("--quiet score job.tsv -m m {arguments}"), "");
+        assert!(
+            outcome.status == 1 && outcome.stderr.contains("--skip-check meaning"),
+            "{}",
+            outcome.stderr
+        );
+    }
+    assert!(!folder.0.path().join("out.tsv").exists());
+    folder.output("--quiet score job.tsv -m m");
+}
