@@ -22,6 +22,7 @@ mod row;
 mod score;
 mod sheet;
 mod table;
+mod word_count;
 mod writer;
 mod xml;
 

@@ -32,6 +32,17 @@ pub struct Row {
     pub other: Vec<(Arc<str>, Cell)>,
 }
 
+impl Row {
+    /// The words of the source, without its tags, inline codes and placeholders.
+    ///
+    /// A word is what stands between spaces or em dashes and has a letter or a digit, so `don't`,
+    /// `e-mail` and `1,200` are one each. Each Chinese or Japanese character counts as a word, as
+    /// in CAT tools, and so do every six characters of Thai, Lao, Khmer or Burmese.
+    pub fn source_words(&self) -> usize {
+        crate::word_count::count(&self.source)
+    }
+}
+
 /// A row, with what only training and evaluation may see.
 #[derive(Clone, Default)]
 pub(crate) struct Entry {
