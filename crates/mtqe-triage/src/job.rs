@@ -83,7 +83,7 @@ impl Triage<'_> {
                     for run in pairs.chunk_by(PartialEq::eq) {
                         *summary.pairs.entry(run[0].to_string()).or_default() += run.len();
                     }
-                    sink.write(&name, rows, scores)?;
+                    sink.write(&name, rows, scores, |row| self.pair_of(row.pair, pair))?;
                 }
             }
             sink.finish(last.as_ref().and_then(Reader::document))?;

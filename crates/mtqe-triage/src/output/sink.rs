@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::Write;
 
 use mtqe_formats::{Document, Header, Problem, Row, Score, Writer};
+use mtqe_language::LanguagePair;
 use mtqe_report::Review;
 
 use super::plan::Planned;
@@ -83,6 +84,7 @@ impl<'a> Sink<'a> {
         file: &str,
         rows: Vec<Row>,
         scores: Vec<Option<Score>>,
+        pair_of: impl Fn(&Row) -> LanguagePair,
     ) -> Result<(), Error> {
         let named = Some(file).filter(|_| self.names_files);
         let write = || -> Result<(), Problem> {
@@ -90,7 +92,10 @@ impl<'a> Sink<'a> {
                 match &mut self.state {
                     State::Rows(writer) => writer.write(file, &row, score.as_ref())?,
                     State::Table(table) => table.write(named, &row, score.as_ref())?,
-                    State::Page(page, _) => page.segments.push(review::segment(named, row, score)),
+                    State::Page(page, _) => {
+                        let pair = pair_of(&row);
+                        page.segments.push(review::segment(named, pair, row, score));
+                    }
                     State::Document(scores, _) => scores.push(score.map(|score| Score {
                         words: None,
                         source_words: None,
