@@ -116,6 +116,8 @@ on("print", "click", askToPrint);
 addEventListener("beforeprint", () => drawRows(shown, view));
 addEventListener("afterprint", drawPage);
 addEventListener("hashchange", restore);
+// A browser may refill or reset the controls of a page that it brings back.
+addEventListener("pageshow", () => setTimeout(drawControls));
 
 drawSummary();
 drawChecks();

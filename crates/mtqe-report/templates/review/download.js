@@ -15,10 +15,10 @@ function csvLines(list, threshold) {
   const columns = [
     ["id", (segment) => segment.id],
     ["status", (segment) => (segment.hter ? "scored" : segment.status)],
-    ...["hter", "low", "high"].map((name, index) => [name, (segment) => segment.hter?.[index].toFixed(1)]),
-    ["verdict", (segment) => (verdictOf(segment) === "skipped" ? "" : verdictOf(segment))],
     ["src", (segment) => segment.source],
     ["mt", (segment) => segment.mt],
+    ...["hter", "low", "high"].map((name, index) => [name, (segment) => segment.hter?.[index].toFixed(1)]),
+    ["verdict", (segment) => (verdictOf(segment) === "skipped" ? "" : verdictOf(segment))],
     ["findings", (segment) => segment.findings.map(describe).join(" | ")],
     ["risk", (segment) => segment.risk?.toFixed(3)],
     ["word_count", (segment) => segment.words],

@@ -97,7 +97,7 @@ function drawHistogram(bins, threshold) {
     const bar = add(byId("histogram"), "div");
     bar.title = `HTER ${index * BIN_WIDTH} to ${(index + 1) * BIN_WIDTH}: ${counted(bin.all, "segment")}`;
     for (const kind of STACKED.filter((kind) => bin[kind])) {
-      add(bar, "div", "", kind).style.height = `${(100 * bin[kind]) / tallest}%`;
+      add(bar, "div", "", kind).style.flexGrow = bin[kind] / tallest;
     }
   });
 }

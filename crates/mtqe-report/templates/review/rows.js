@@ -66,7 +66,7 @@ function drawScore(cell, { hter, risk }) {
   add(cell, "small", range, "interval");
   const gauge = add(cell, "div", "", "gauge");
   gauge.style.cssText = `--low: ${low}%; --high: ${high}%; --at: ${score}%`;
-  cell.title = `Predicted HTER ${score.toFixed(1)}. Four times out of five, the truth is in ${range}.`;
+  cell.title = `Predicted HTER ${score.toFixed(1)}. Its 80% interval is ${range}.`;
   if (risk !== undefined) add(cell, "small", `risk ${share(risk, 1)}`, "risk").title = "The chance of an error of meaning";
 }
 
@@ -78,7 +78,8 @@ function drawSide(row, { text, blank, writing = { dir: "auto" }, codes = NONE, w
   for (const { check, severity, message, elements } of marks.reverse()) {
     const note = add(cell, "p", "", `finding ${severity}`);
     add(note, "b", `${severity === "error" ? "Error" : "Warning"}, ${check}:`);
-    note.append(` ${message}`);
+    // What a message quotes may run the other way.
+    ` ${message}`.split(/(“[^”]*”)/).forEach((part, index) => (index % 2 ? add(note, "bdi", part) : note.append(part)));
     const light = (isLit) => () => elements.forEach((element) => element.classList.toggle("lit", isLit));
     note.addEventListener("pointerenter", light(true));
     note.addEventListener("pointerleave", light(false));
@@ -93,11 +94,13 @@ function drawText(paragraph, text, codes, marks) {
   const edges = [0, characters.length, ...codes.flat(), ...marks.flatMap(({ start, end }) => [start, end])];
   const cuts = [...new Set(edges)].sort((a, b) => a - b);
   const codeEnds = new Map(codes);
-  let [parent, codeEnd] = [paragraph, 0];
+  const starting = new Map(cuts.map((cut) => [cut, []]));
+  marks.forEach((mark, layer) => starting.get(mark.start).push({ ...mark, layer }));
+  let [parent, codeEnd, over] = [paragraph, 0, []];
   cuts.forEach((start, index) => {
     if (start === codeEnd) parent = paragraph;
     // A finding about something that is missing has a place and no text.
-    const gaps = marks.filter((mark) => mark.start === start && mark.end === start);
+    const gaps = starting.get(start).filter(({ end }) => end === start);
     if (gaps.length) drawMark(parent, "", gaps);
     if (codeEnds.has(start)) {
       // Or right-to-left text around a tag would scatter its brackets.
@@ -105,7 +108,7 @@ function drawText(paragraph, text, codes, marks) {
       codeEnd = codeEnds.get(start);
     }
     const piece = characters.slice(start, cuts[index + 1]).join("");
-    const over = marks.filter((mark) => mark.start <= start && start < mark.end);
+    over = [...over, ...starting.get(start)].filter(({ end }) => end > start).sort((a, b) => a.layer - b.layer);
     if (over.length) drawMark(parent, piece, over);
     else parent.append(piece);
   });
