@@ -56,15 +56,31 @@ impl Bootstrap {
         })
     }
 
+    /// The 95% interval of the mean of `values`. That of two systems' differences is a paired one.
+    pub fn mean_interval(&self, values: &[f64]) -> Result<Interval, Error> {
+        check_pair("a bootstrap", values, values, 2)?;
+        let mean = |draw| {
+            self.rows(draw, values.len())
+                .map(|row| values[row])
+                .sum::<f64>()
+                / values.len() as f64
+        };
+        let draws: Vec<f64> = (0..self.resamples).into_par_iter().map(mean).collect();
+        central(draws.into_iter().map(Some)).ok_or(Error::NoResamples)
+    }
+
     fn resample(&self, draw: usize, predicted: &[f64], labels: &[f64]) -> Result<Scores, Error> {
+        let rows = self.rows(draw, labels.len());
+        let (predicted, labels): (Vec<f64>, Vec<f64>) =
+            rows.map(|row| (predicted[row], labels[row])).unzip();
+        Scores::new(&predicted, &labels)
+    }
+
+    fn rows(&self, draw: usize, count: usize) -> impl Iterator<Item = usize> {
         // A stream for each draw keeps the result independent of the thread count.
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         rng.set_stream(draw as u64);
-        let (predicted, labels): (Vec<f64>, Vec<f64>) = (0..labels.len())
-            .map(|_| rng.random_range(0..labels.len()))
-            .map(|row| (predicted[row], labels[row]))
-            .unzip();
-        Scores::new(&predicted, &labels)
+        (0..count).map(move |_| rng.random_range(0..count))
     }
 }
 

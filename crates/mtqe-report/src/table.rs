@@ -1,4 +1,4 @@
-//! One table, written for a terminal, Markdown, CSV or LaTeX.
+//! One table, written for a terminal, Markdown, CSV, Excel or LaTeX.
 
 use std::fmt;
 
@@ -113,6 +113,30 @@ impl Table {
         }
         drop(writer);
         String::from_utf8_lossy(&bytes).into_owned()
+    }
+
+    /// An Excel workbook of the header and rows, in which figures are numbers and text stays text.
+    /// It fails, with the reason, for a table beyond Excel's limits.
+    pub fn to_xlsx(&self) -> Result<Vec<u8>, String> {
+        let table = self.with_interval_columns();
+        let write = || {
+            let mut workbook = rust_xlsxwriter::Workbook::new();
+            let sheet = workbook.add_worksheet();
+            sheet
+                .write_row(0, 0, &table.header)?
+                .set_freeze_panes(1, 0)?;
+            for (row, cells) in (1..).zip(&table.rows) {
+                for (column, cell) in (0..=u16::MAX).zip(cells) {
+                    match cell.text.parse::<f64>() {
+                        Ok(number) if cell.is_figure => sheet.write_number(row, column, number)?,
+                        _ => sheet.write_string(row, column, &cell.text)?,
+                    };
+                }
+            }
+            sheet.autofit();
+            workbook.save_to_buffer()
+        };
+        write().map_err(|error| error.to_string())
     }
 
     /// A `table` environment, for the `booktabs` and `graphicx` packages.

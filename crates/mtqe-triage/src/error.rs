@@ -65,6 +65,18 @@ pub enum Error {
     /// Two inputs have the same name, and so would their outputs.
     #[error("two inputs would both be written to {}; score them one at a time", .0.display())]
     SameOutput(PathBuf),
+    /// The engines of a comparison have too few sources in common.
+    #[error(
+        "the engines share {shared} of {all} segments ({languages}); give translations of one job, with --pair if the languages are wrong"
+    )]
+    OtherJobs {
+        /// The segments that all of them have.
+        shared: usize,
+        /// The segments that any has.
+        all: usize,
+        /// The pair of each.
+        languages: String,
+    },
     /// Nobody seems to have edited the training rows.
     #[error(
         "every post-edit is the same as its MT, so a model would pass everything; give the text from before and after editing"

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod compare;
 mod error;
 mod evaluation;
 mod glossary;
@@ -9,12 +10,14 @@ mod meaning;
 mod model;
 mod output;
 mod post_edits;
+mod quote;
 mod sentences;
 mod summary;
 mod survey;
 mod triage;
 mod verdict;
 
+pub use compare::{Comparison, Engine, Gap, Mean};
 pub use error::Error;
 pub use evaluation::{Baseline, Evaluation, Guarantee, LengthAlone, Threshold};
 pub use input::{Files, Inputs, check_stdin_once, is_standard_stream, open};
@@ -26,5 +29,6 @@ pub use mtqe_formats::{Row, Score};
 pub use mtqe_language::LanguagePair;
 pub use output::{Content, Format, Output, Target, printable, protect};
 pub use post_edits::{hter_of_lines, train};
+pub use quote::{Amount, BANDS, Quote, Tally};
 pub use summary::Summary;
 pub use triage::Triage;

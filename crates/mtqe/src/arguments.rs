@@ -35,7 +35,7 @@ pub(crate) struct EncoderArgument {
     pub(crate) folder: Option<PathBuf>,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArguments {
     /// TSV, CSV, JSON Lines, xlsx, XLIFF or TMX files, gzipped or not; folders of them; or `-` for
@@ -48,13 +48,13 @@ pub(crate) struct InputArguments {
     src: Option<PathBuf>,
     /// The machine translations, line by line with --src
     #[arg(long, value_name = "FILE")]
-    mt: Option<PathBuf>,
+    mt: Vec<PathBuf>,
     /// The source column, by name or by number from 1 [default: found by its name]
     #[arg(long, value_name = "COLUMN")]
     src_column: Option<String>,
     /// The machine translation column
     #[arg(long, value_name = "COLUMN")]
-    mt_column: Option<String>,
+    mt_column: Vec<String>,
     /// The column that names each segment
     #[arg(long, value_name = "COLUMN")]
     id_column: Option<String>,
@@ -94,7 +94,7 @@ pub(crate) struct LabelledArguments {
     hter_scale: Option<String>,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(crate) struct TextArguments {
     /// The text's encoding, such as windows-1252 [default: detected]
     #[arg(long, value_name = "NAME")]
@@ -130,24 +130,55 @@ impl InputArguments {
         self.with_truth(None, None)
     }
 
+    /// One engine, with its name, for each of whichever is repeated: --mt-column, --mt or INPUT.
+    pub(crate) fn engines(&self) -> Result<Vec<(String, Inputs)>> {
+        let engine = |index: usize| {
+            let mut one = self.clone();
+            let only = |paths: &mut Vec<PathBuf>| {
+                *paths = vec![paths.swap_remove(index)];
+                paths[0].display().to_string()
+            };
+            let name = match (&self.mt_column[..], &self.mt[..]) {
+                ([_, _, ..], _) => {
+                    one.mt_column = vec![self.mt_column[index].clone()];
+                    self.mt_column[index].clone()
+                }
+                (_, []) => only(&mut one.paths),
+                _ => only(&mut one.mt),
+            };
+            Ok((name, one.inputs()?))
+        };
+        let count = match self.mt_column.len() {
+            0 | 1 => self.mt.len().max(self.paths.len()),
+            columns => columns,
+        };
+        (0..count).map(engine).collect()
+    }
+
     fn with_truth(&self, post_edits: Option<PathBuf>, labels: Option<PathBuf>) -> Result<Inputs> {
-        let mut inputs = Inputs::from(match (self.src.clone(), self.mt.clone(), post_edits) {
-            (_, None, _) => Files::Paths(self.paths.clone()),
-            (Some(source), Some(mt), post_edits) => Files::Lines {
-                source,
-                mt,
-                post_edits,
-                labels,
+        if self.mt.len() > 1 || self.mt_column.len() > 1 {
+            let usage = "give --mt and --mt-column once; `mtqe compare` takes several engines";
+            return Err(Error::Usage(usage.into()).into());
+        }
+        let mut inputs = Inputs::from(
+            match (self.src.clone(), self.mt.first().cloned(), post_edits) {
+                (_, None, _) => Files::Paths(self.paths.clone()),
+                (Some(source), Some(mt), post_edits) => Files::Lines {
+                    source,
+                    mt,
+                    post_edits,
+                    labels,
+                },
+                (None, Some(before), Some(after)) => Files::Edited { before, after },
+                (None, Some(_), None) => {
+                    return Err(Error::Usage("--mt needs --src, the file of sources".into()).into());
+                }
             },
-            (None, Some(before), Some(after)) => Files::Edited { before, after },
-            (None, Some(_), None) => {
-                return Err(Error::Usage("--mt needs --src, the file of sources".into()).into());
-            }
-        });
+        );
         inputs.encoding.clone_from(&self.text.encoding);
         let options = &mut inputs.options;
         options.columns.source.clone_from(&self.src_column);
-        options.columns.mt.clone_from(&self.mt_column);
+        options.columns.mt = self.mt_column.first().cloned();
         options.columns.id.clone_from(&self.id_column);
         options.header = self.header;
         options.sheet.clone_from(&self.sheet);

@@ -1,12 +1,14 @@
 //! The `mtqe` command. Results go to standard output, and messages to standard error.
 
 mod arguments;
+mod compare;
 mod console;
 mod evaluate;
 mod failure;
 mod hter;
 mod info;
 mod lm;
+mod quote;
 mod score;
 mod train;
 
@@ -52,6 +54,10 @@ enum Command {
     Train(train::Arguments),
     /// Measure a model on post-edited segments, and show what each threshold would ship
     Evaluate(evaluate::Arguments),
+    /// Count a job's segments and words by the effort that they will take
+    Quote(quote::Arguments),
+    /// Compare several engines' translations of one job
+    Compare(compare::Arguments),
     /// Compute the true HTER of each line from its post-edit
     Hter(hter::Arguments),
     /// Show how a model was trained and how good it is
@@ -90,6 +96,8 @@ fn run(arguments: Arguments) -> Result<()> {
         Command::Score(arguments) => score::run(&arguments, &console),
         Command::Train(arguments) => train::run(&arguments, &console),
         Command::Evaluate(arguments) => evaluate::run(&arguments, &console),
+        Command::Quote(arguments) => quote::run(&arguments, &console),
+        Command::Compare(arguments) => compare::run(&arguments, &console),
         Command::Hter(arguments) => hter::run(&arguments, &console),
         Command::Info(arguments) => info::run(&arguments),
         Command::Lm(command) => lm::run(&command, &console),

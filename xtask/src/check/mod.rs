@@ -8,11 +8,13 @@ mod estimators;
 mod formats;
 mod lm;
 mod metrics;
+mod multilingual;
 pub mod parser;
 mod reproduction;
 mod review;
 mod statistics;
 pub mod svr;
+mod tallies;
 mod text;
 pub mod translate;
 mod verdicts;
@@ -44,7 +46,9 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("review", review::run),
     ("reproduction", reproduction::run),
     ("estimators", estimators::run),
+    ("multilingual", multilingual::run),
     ("verdicts", verdicts::run),
+    ("tallies", tallies::run),
 ];
 
 #[derive(clap::Args)]

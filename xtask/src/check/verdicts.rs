@@ -14,7 +14,7 @@ use crate::workspace::Workspace;
 use self::Expected::{Clean, Held, NotSentBack, Ships};
 
 const THRESHOLD: f64 = 15.0;
-/// The built-in model's scores of `fixtures/job.tsv` in release 0.1.0.
+/// The scores of `fixtures/job.tsv` in release 0.1.0, whose built-in model was `en-de.mtqe` alone.
 const RELEASED: [f64; 10] = [11.1, 29.4, 9.3, 15.1, 4.3, 22.1, 8.0, 96.3, 77.7, 10.7];
 
 #[derive(Clone, Copy, Debug)]
@@ -29,8 +29,8 @@ enum Expected {
 
 /// A file, the ids of its rows (with `*` for any text), and what they must get.
 ///
-/// No rule can decide the rows of `harm.tsv` with a changed negation, a dropped clause or a wrong
-/// word that the glossary lacks.
+/// The rows of `harm.tsv` with a changed negation, a dropped clause or a wrong word that the glossary
+/// lacks are for the `meaning` check, and are counted.
 const CASES: &[(&str, &str, Expected)] = &[
     // `num2-good` has a tenant who rents, and so breaks the glossary.
     (
@@ -83,16 +83,21 @@ const ALIKE: [(&str, &str, &str); 4] = [
 ];
 
 pub fn run(checks: &mut Checks) -> Result<()> {
+    checks.workspace.encoder()?;
     let model = Model::built_in()?;
     let fixtures = Workspace::root().join("fixtures");
     let triage = Triage::new(&model).threshold(THRESHOLD);
     let with_terms = Triage::new(&model)
         .threshold(THRESHOLD)
         .glossary(fixtures.join("cases/verdicts/glossary.csv"))?;
-    let scored = |file: &str| -> Result<Vec<(String, Score)>> {
+    let read = |file: &str| -> Result<Vec<Row>> {
         let reader = Reader::new(Input::open(fixtures.join(file))?, &Options::default())?;
         let mut rows: Vec<Row> = reader.collect::<Result<_, _>>()?;
         rows.retain(|row| row.skip.is_none());
+        Ok(rows)
+    };
+    let scored = |file: &str| -> Result<Vec<(String, Score)>> {
+        let rows = read(file)?;
         let ids = rows.iter().map(|row| row.id.to_string());
         let triage = if file.ends_with("harm.tsv") {
             &with_terms
@@ -102,9 +107,12 @@ pub fn run(checks: &mut Checks) -> Result<()> {
         Ok(ids.zip(judge(triage, &rows)?).collect())
     };
 
-    let job: Vec<f64> = scored("job.tsv")?.iter().map(|row| row.1.hter).collect();
+    let released = Model::load(built_in::shipped().join("en-de.mtqe"))?;
+    let job = judge(&Triage::new(&released), &read("job.tsv")?)?;
+    let job: Vec<f64> = job.iter().map(|score| score.hter).collect();
+    meaning_example(checks, &model, &released)?;
     checks.agree(
-        "the built-in model against release 0.1.0",
+        "the English-German word model against release 0.1.0",
         &job,
         &RELEASED,
         0.5,
@@ -118,10 +126,14 @@ pub fn run(checks: &mut Checks) -> Result<()> {
         if file == "harm.tsv" {
             let ships =
                 |(id, score): &&(String, Score)| id.ends_with("-bad") && Ships.is_met(score);
-            checks.report(
-                "harm.tsv, bad rows that ship",
+            let alarms =
+                |(id, score): &&(String, Score)| id.ends_with("-good") && !Clean.is_met(score);
+            let [shipped, held] = [
                 rows.iter().filter(ships).count(),
-            );
+                rows.iter().filter(alarms).count(),
+            ];
+            checks.at_most("harm.tsv, bad rows that ship", shipped as f64, 3.0);
+            checks.at_most("harm.tsv, good rows with an error", held as f64, 3.0);
         }
     }
     for (file, dressed, bare) in ALIKE {
@@ -151,6 +163,22 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     let text = |row: &translations::Row| Segment::new(row.source.clone(), row.target.clone());
     let rows: Vec<_> = lines[lines.len() - count..].iter().map(text).collect();
     paragraphs(checks, &triage, "news", &rows)
+}
+
+/// The example of the `meaning` check, with the built-in model and with one that lacks its network.
+fn meaning_example(checks: &mut Checks, built_in: &Model, other: &Model) -> Result<()> {
+    let example = Check::Meaning.description().example;
+    let rows =
+        [example.good, example.bad].map(|mt| row(Segment::new(example.source.into(), mt.into())));
+    for model in [built_in, other] {
+        let scores = judge(&Triage::new(model).threshold(100.0), &rows)?;
+        let found: Vec<_> = scores.iter().flat_map(|score| &score.findings).collect();
+        let is_right = Ships.is_met(&scores[0])
+            && Held.is_met(&scores[1])
+            && found[0].check == Check::Meaning.name();
+        checks.holds("the example of `meaning`", is_right, format!("{found:?}"));
+    }
+    Ok(())
 }
 
 impl Expected {

@@ -16,6 +16,7 @@ const HELD_OUT_ONE_IN: u8 = 4;
 
 pub struct Row {
     pub pair: String,
+    pub system: String,
     pub is_held_out: bool,
     pub segment: Segment<String>,
     pub errors: Vec<Span>,
@@ -46,7 +47,7 @@ pub fn wmt21(workspace: &Workspace) -> Result<Vec<(String, Vec<Row>)>> {
             .next()
             .unwrap_or_default();
         let row = |line: &String| {
-            let [_, document, _, _, source, mt, starts, ends, severities] = cells(line)?;
+            let [system, document, _, _, source, mt, starts, ends, severities] = cells(line)?;
             let spans = starts
                 .split(' ')
                 .zip(ends.split(' '))
@@ -61,6 +62,7 @@ pub fn wmt21(workspace: &Workspace) -> Result<Vec<(String, Vec<Row>)>> {
             };
             Ok(Row {
                 pair: pair.to_owned(),
+                system: system.to_owned(),
                 is_held_out: is_held_out(document),
                 segment: Segment::new(source.to_owned(), mt.to_owned()),
                 // A row with no error has the span -1.
@@ -78,6 +80,8 @@ pub fn medical(workspace: &Workspace) -> Result<Vec<Row>> {
     struct Rated {
         source: String,
         target: String,
+        #[serde(rename = "MT_Engine")]
+        system: String,
         #[serde(rename = "DOC_ID")]
         document: serde_json::Value,
         source_errors: Vec<Marked>,
@@ -124,6 +128,7 @@ pub fn medical(workspace: &Workspace) -> Result<Vec<Row>> {
             };
             rows.push(Row {
                 pair: pair.clone(),
+                system: rated.system,
                 is_held_out: is_held_out(&rated.document.to_string()),
                 errors: marked.filter_map(span).collect(),
                 segment: Segment::new(rated.source, rated.target),

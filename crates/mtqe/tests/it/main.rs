@@ -4,6 +4,7 @@ mod files;
 mod lm;
 mod refusals;
 mod scoring;
+mod tallies;
 mod training;
 mod verdicts;
 
