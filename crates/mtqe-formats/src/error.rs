@@ -44,9 +44,11 @@ pub enum Problem {
     /// The file is of a known type that is not read. The text says what to do.
     #[error("{0}")]
     Unsupported(String),
-    /// A workbook or an XML file was given for lines of text.
-    #[error("this is a workbook or an XML file; give plain text with one segment on each line")]
-    NotPlainText,
+    /// A file in the named format was given for lines of text.
+    #[error(
+        "this is {0}, whose lines are not segments; give plain text with one segment on each line"
+    )]
+    NotPlainText(&'static str),
     /// The bytes are not valid in the named encoding.
     #[error("the text is not valid {0}; save the whole file as UTF-8")]
     Encoding(&'static str),
@@ -82,6 +84,12 @@ pub enum Problem {
         /// The character of the line at which it is, counted from 1.
         column: u64,
     },
+    /// A PO file's syntax is wrong.
+    #[error("malformed PO: {0}; mend it there, or export the file again")]
+    Po(String),
+    /// A JSON message file cannot be used. The text says what to do.
+    #[error("{0}")]
+    Messages(String),
     /// A line is not a JSON object.
     #[error("not a JSON object: {0}; JSON Lines has one whole object on each line")]
     Json(String),

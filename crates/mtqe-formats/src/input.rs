@@ -8,11 +8,13 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use flate2::read::MultiGzDecoder;
 
+use crate::structure::{self, Opening};
 use crate::{Error, Problem, limits};
 
 /// How much of a file decides its encoding and its kind.
 const HEAD_BYTES: u64 = 1 << 20;
-const DOCUMENT_EXTENSIONS: [&str; 6] = ["xlf", "xliff", "sdlxliff", "mqxliff", "mxliff", "tmx"];
+const DOCUMENT_EXTENSIONS: [&str; 7] =
+    ["xlf", "xliff", "sdlxliff", "mqxliff", "mxliff", "tmx", "po"];
 const TABLE_EXTENSIONS: [&str; 7] = ["tsv", "tab", "csv", "jsonl", "ndjson", "xlsx", "xlsm"];
 
 /// A file or a reader, and the name that errors call it by. Gzip is undone.
@@ -32,7 +34,7 @@ pub enum Kind {
     JsonLines,
     /// An xlsx workbook.
     Workbook,
-    /// XLIFF or TMX.
+    /// XLIFF, TMX or gettext PO.
     Document,
 }
 
@@ -81,7 +83,7 @@ impl Input {
         ]
         .iter()
         .any(|start| text.starts_with(start));
-        if is_xml || DOCUMENT_EXTENSIONS.contains(&&*extension) {
+        if is_xml || self.is_po() || DOCUMENT_EXTENSIONS.contains(&&*extension) {
             return Kind::Document;
         }
         // A row of text may open with a placeholder, as in `{0} files`.
@@ -94,21 +96,29 @@ impl Input {
         Kind::Delimited
     }
 
-    /// Refuses a workbook or a CAT file, whose lines are not segments.
+    /// Whether it is a JSON file of messages by key, for [`Reader::messages`](crate::Reader::messages).
+    pub fn is_messages(&self) -> bool {
+        self.structure() == Some(structure::JSON)
+    }
+
+    /// Refuses a structured file, such as a workbook or subtitles, whose lines are not segments.
     pub fn require_plain_text(self) -> Result<Self, Error> {
-        let is_markup = match self.kind() {
-            Kind::Workbook => true,
-            // A segment of a web page may open with a comment or a DOCTYPE.
-            Kind::Document => {
-                let text = self.opening_text();
-                text.contains("<xliff") || text.contains("<tmx") || text.starts_with("<?xml")
-            }
-            Kind::Delimited | Kind::JsonLines => false,
-        };
-        if is_markup {
-            return Err(Problem::NotPlainText.at(&self.name, None));
+        match self.structure() {
+            Some(format) => Err(Problem::NotPlainText(format).at(&self.name, None)),
+            None => Ok(self),
         }
-        Ok(self)
+    }
+
+    pub(crate) fn is_po(&self) -> bool {
+        self.structure() == Some(structure::PO)
+    }
+
+    /// The name of its format, unless it is plain lines.
+    pub(crate) fn structure(&self) -> Option<&'static str> {
+        structure::name(&Opening {
+            text: &self.opening_text(),
+            extension: &extension(&self.name),
+        })
     }
 
     /// Whether `path` is named as a table or a CAT file is, which is how a folder is searched.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use mtqe_core::Side;
 use mtqe_language::{Language, LanguagePair};
 
 use crate::error::{Error, Problem};
@@ -118,6 +119,11 @@ impl Declarations {
     pub(crate) fn apply(&mut self, declared: Declared, line: u64, row: &mut Row) {
         row.pair = declared.pair();
         let Some(expected) = self.expected else {
+            row.lone_language = match (declared.source, declared.target) {
+                (Some(source), None) => Some((Side::Source, source)),
+                (None, Some(target)) => Some((Side::Mt, target)),
+                _ => None,
+            };
             return;
         };
         // A region on one side counts even where the other side is not declared.

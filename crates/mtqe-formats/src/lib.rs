@@ -12,6 +12,7 @@ mod language;
 mod language_names;
 pub mod limits;
 mod lines;
+mod messages;
 mod names;
 mod number;
 mod options;
@@ -21,12 +22,14 @@ mod role;
 mod row;
 mod score;
 mod sheet;
+mod structure;
 mod table;
+mod text;
 mod word_count;
 mod writer;
 mod xml;
 
-pub use cat::Document;
+pub use cat::{Document, HandOver};
 pub use cell::Cell;
 pub use error::{Error, Problem};
 pub use examples::Examples;
@@ -37,7 +40,7 @@ pub use lines::{Lines, read_lines};
 pub use mtqe_core::{
     Example, Fault, Finding, MaxLength, Segment, Severity, Side, Term, TooLong, Verdict, Word,
 };
-pub use mtqe_language::LanguagePair;
+pub use mtqe_language::{Language, LanguagePair};
 pub use number::parse_number;
 pub use options::{BlankPostEdit, Columns, Options, Scale};
 pub use reader::Reader;

@@ -7,7 +7,7 @@ use mtqe_core::TooLong;
 use crate::parallel::Parallel;
 use crate::row::Entry;
 use crate::table::{Segments, is_error};
-use crate::{Document, Error, Input, Kind, Options, Problem, Row, Skip};
+use crate::{Document, Error, Input, Kind, Options, Problem, Row, Skip, messages, structure};
 
 /// The rows of an input, in order. Text formats are read as the rows are asked for. It stops after
 /// an error.
@@ -21,12 +21,13 @@ pub struct Reader {
 enum Source {
     Table(Box<Segments>),
     Parallel(Box<Parallel>),
+    Messages(std::vec::IntoIter<Row>),
     /// A document and the index of its next segment.
-    Document(Document, usize),
+    Document(Box<Document>, usize),
 }
 
 impl Reader {
-    /// Reads a table or a CAT file.
+    /// Reads a table, a CAT file or a PO file.
     pub fn new(input: Input, options: &Options) -> Result<Self, Error> {
         Self::open(input, options, false)
     }
@@ -34,6 +35,18 @@ impl Reader {
     /// Reads two line-parallel files.
     pub fn parallel(source: Input, mt: Input) -> Result<Self, Error> {
         Self::from_parallel(Parallel::new(source, mt, None, None)?)
+    }
+
+    /// Reads two JSON message files, flat, nested or ARB, and pairs their messages by key.
+    pub fn messages(source: Input, mt: Input, options: &Options) -> Result<Self, Error> {
+        let name = mt.name.clone();
+        let (rows, notices) = messages::pair(source, mt, options.languages.as_ref())?;
+        Ok(Self {
+            name,
+            source: Source::Messages(rows.into_iter()),
+            notices,
+            has_failed: false,
+        })
     }
 
     /// What was decided without being told, such as the encoding and the columns, for the user to
@@ -46,6 +59,10 @@ impl Reader {
     pub fn other_columns(&self) -> Vec<Arc<str>> {
         match &self.source {
             Source::Table(table) => table.other_columns(),
+            Source::Document(document, _) => {
+                let first = document.rows().take(1).flat_map(|row| &row.other);
+                first.map(|(name, _)| name.clone()).collect()
+            }
             _ => Vec::new(),
         }
     }
@@ -58,7 +75,7 @@ impl Reader {
             || ["hter", "low", "high"].into_iter().all(has)
     }
 
-    /// The XLIFF or TMX document that the rows come from, to write scores back into.
+    /// The XLIFF, TMX or PO document that the rows come from, to write scores back into.
     pub fn document(&self) -> Option<&Document> {
         match &self.source {
             Source::Document(document, _) => Some(document),
@@ -75,14 +92,21 @@ impl Reader {
                 document.use_kept_mt();
             }
             notices.extend_from_slice(document.notices());
-            Source::Document(document, 0)
+            Source::Document(Box::new(document), 0)
         } else {
-            Source::Table(Box::new(Segments::open(
-                input,
-                options,
-                labelled,
-                &mut notices,
-            )?))
+            let unread = input
+                .structure()
+                .filter(|name| !structure::TABLES.contains(name));
+            let table = Segments::open(input, options, labelled, &mut notices);
+            Source::Table(Box::new(table.map_err(|error| {
+                match (unread, &error.problem) {
+                    (Some(structure::JSON), _) | (_, Problem::Io(_)) | (None, _) => error,
+                    (Some(format), _) => Problem::Unsupported(format!(
+                        "this is {format}, which is not read; convert it to XLIFF, PO or a table"
+                    ))
+                    .at(&name, None),
+                }
+            })?))
         };
         Ok(Self {
             name,
@@ -101,8 +125,14 @@ impl Reader {
         })
     }
 
+    /// The entries for training and evaluation.
     pub(crate) fn entries(&mut self) -> Result<Vec<Entry>, Error> {
-        std::iter::from_fn(|| self.next_entry().transpose()).collect()
+        let mut entries: Vec<_> =
+            std::iter::from_fn(|| self.next_entry().transpose()).collect::<Result<_, _>>()?;
+        for entry in entries.iter_mut().filter(|entry| entry.had_our_lock) {
+            entry.row.skip = Some(Skip::Locked);
+        }
+        Ok(entries)
     }
 
     /// The name of the file that has the post-edits.
@@ -125,6 +155,10 @@ impl Reader {
         let next = match &mut self.source {
             Source::Table(table) => table.next(&mut self.notices)?,
             Source::Parallel(files) => files.next()?,
+            Source::Messages(rows) => rows.next().map(|row| Entry {
+                row,
+                ..Entry::default()
+            }),
             Source::Document(document, next) => {
                 *next += 1;
                 document.entry(*next - 1)
@@ -135,7 +169,7 @@ impl Reader {
         };
         let row = &mut entry.row;
         let truth = entry.post_edit.iter().chain(&entry.label);
-        if !matches!(self.source, Source::Document(..))
+        if matches!(self.source, Source::Table(_) | Source::Parallel(_))
             && [&row.source, &row.mt]
                 .into_iter()
                 .chain(truth)

@@ -1,11 +1,14 @@
 //! A segment as it is read.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
-use mtqe_core::MaxLength;
-use mtqe_language::LanguagePair;
+use mtqe_core::{MaxLength, Side, Verdict};
+use mtqe_language::{Language, LanguagePair};
 
+use crate::Score;
 use crate::cell::Cell;
 use crate::history::{History, State};
 
@@ -24,6 +27,11 @@ pub struct Row {
     pub mt: String,
     /// The languages that the file declares for it, unless they were overridden.
     pub pair: Option<LanguagePair>,
+    /// The one language that the file declares, where that leaves it with no `pair`.
+    pub lone_language: Option<(Side, Language)>,
+    /// The bytes of the source that hold a count which the translation rightly leaves out, as a
+    /// plural form does that stands for one number.
+    pub omitted_count: Option<Range<usize>>,
     /// The most that the file lets the translation take up.
     pub max_length: Option<MaxLength>,
     /// Whether a person signed the translation off.
@@ -41,6 +49,24 @@ impl Row {
     pub fn source_words(&self) -> usize {
         crate::word_count::count(&self.source)
     }
+
+    /// The source, with a word of as many characters in place of any `omitted_count`.
+    pub fn source_to_check(&self) -> Cow<'_, str> {
+        let mut source = Cow::from(&self.source);
+        if let Some(range) = self.omitted_count.clone()
+            && let Some(count) = self.source.get(range.clone())
+        {
+            let word = "x".repeat(count.chars().count());
+            source.to_mut().replace_range(range, &word);
+        }
+        source
+    }
+
+    /// Whether it needs a translator: it has no translation, or its `score` holds it or says `edit`.
+    pub fn is_work(&self, score: Option<&Score>) -> bool {
+        matches!(self.skip, Some(Skip::Untranslated | Skip::CellError))
+            || score.is_some_and(|score| score.is_held() || score.verdict == Some(Verdict::Edit))
+    }
 }
 
 /// A row, with what only training and evaluation may see.
@@ -52,6 +78,8 @@ pub(crate) struct Entry {
     pub(crate) history: History,
     /// Its state in the file from before editing, if there is one.
     pub(crate) state_before: Option<State>,
+    /// An earlier run locked it, so no editor has seen it.
+    pub(crate) had_our_lock: bool,
     /// In a CAT file, the document that it is from, and its id there.
     pub(crate) place: Option<(Option<Arc<str>>, String)>,
 }
@@ -64,7 +92,7 @@ pub enum Skip {
     Locked,
     /// It is under `translate="no"`.
     NoTranslate,
-    /// A CAT file has no translation for it yet.
+    /// A CAT or message file has no translation for it yet.
     Untranslated,
     /// Its source has no text.
     Empty,
@@ -85,6 +113,15 @@ pub enum Skip {
 }
 
 impl Skip {
+    /// Why a program's message is not scored. Its file keeps a blank for a missing translation.
+    pub(crate) fn of_message(source: &str, mt: &str) -> Option<Self> {
+        match [source, mt].map(|text| text.trim().is_empty()) {
+            [true, _] => Some(Self::Empty),
+            [_, true] => Some(Self::Untranslated),
+            _ => None,
+        }
+    }
+
     /// The name in an output's `status` column.
     pub fn name(self) -> &'static str {
         match self {

@@ -29,6 +29,11 @@ pub struct Score {
 }
 
 impl Score {
+    /// Whether a finding is an error, which keeps the segment from shipping at any threshold.
+    pub fn is_held(&self) -> bool {
+        self.findings.iter().any(Finding::is_error)
+    }
+
     /// The findings on one line, errors first: `error (numbers): … | warning (spaces): …`.
     pub(crate) fn list_findings(&self) -> String {
         let mut findings: Vec<_> = self.findings.iter().collect();

@@ -9,8 +9,8 @@ use mtqe_core::spreadsheet::guard;
 use crate::sheet::{self, Sheet};
 use crate::{Cell, Problem, Row, Score, Skip, Word};
 
-/// The names that a user's column cannot keep. Nor can it keep `file`, `findings` or `risk` where
-/// they are written.
+/// The names that a user's column cannot keep. Nor can it keep `file` or one of [`LAST`] where they
+/// are written.
 const OURS: [&str; 10] = [
     "id",
     "status",
@@ -23,6 +23,8 @@ const OURS: [&str; 10] = [
     "words",
     "src_words",
 ];
+
+const LAST: [&str; 3] = ["findings", "risk", "word_count"];
 
 /// A format that has one row for each segment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +57,7 @@ pub struct Header {
     pub file: bool,
     /// Add a `verdict` column.
     pub verdict: bool,
-    /// End with the columns `findings` and `risk`.
+    /// End with the columns `findings`, `risk` and `word_count`.
     pub findings: bool,
     /// The user's other columns. One that is named as one of ours gets the prefix `input_`.
     pub other: Vec<Arc<str>>,
@@ -106,7 +108,7 @@ impl<W: Write> Writer<W> {
         for name in writer.header.other.clone() {
             names.extend(writer.add_column(&name).map(Cell::Text));
         }
-        let last = ["findings", "risk"].map(|name| Cell::Text(name.into()));
+        let last = LAST.map(|name| Cell::Text(name.into()));
         names.extend(last.into_iter().filter(|_| writer.header.findings));
         writer.write_cells(&names.iter().collect::<Vec<_>>())?;
         Ok(writer)
@@ -119,6 +121,7 @@ impl<W: Write> Writer<W> {
         }
         let ours = self.our_cells(file, row, score);
         let present = || row.other.iter().filter(|(_, cell)| *cell != Cell::Absent);
+        let word_count = self.header.findings.then(|| row.source_words());
         let is_json = matches!(self.sink, Sink::JsonLines(_));
         for (name, _) in present() {
             if self.add_column(name).is_some() && !is_json {
@@ -132,7 +135,7 @@ impl<W: Write> Writer<W> {
         if let Sink::JsonLines(output) = &mut self.sink {
             let other = present().map(|(name, cell)| (&*self.other[name].1, cell));
             let members = ours.iter().map(|(name, cell)| (*name, cell)).chain(other);
-            return Ok(write_object(output, members, score, self.header.findings)?);
+            return Ok(write_object(output, members, score, word_count)?);
         }
         let mut cells: Vec<_> = ours.iter().map(|(_, cell)| cell).collect();
         cells.resize(ours.len() + self.other.len(), &Cell::Absent);
@@ -142,11 +145,8 @@ impl<W: Write> Writer<W> {
         let findings = Cell::Text(score.map(Score::list_findings).unwrap_or_default());
         let risk = score.and_then(|score| score.risk);
         let risk = risk.map_or(Cell::Absent, |risk| Cell::Json(format!("{risk:.3}")));
-        cells.extend(
-            [&findings, &risk]
-                .into_iter()
-                .filter(|_| self.header.findings),
-        );
+        let last = word_count.map(|count| [findings, risk, Cell::Json(count.to_string())]);
+        cells.extend(last.iter().flatten());
         self.write_cells(&cells)
     }
 
@@ -171,7 +171,7 @@ impl<W: Write> Writer<W> {
         }
         let is_ours = |name: &str| match &*name.to_ascii_lowercase() {
             "file" => self.header.file,
-            "findings" | "risk" => self.header.findings,
+            name if LAST.contains(&name) => self.header.findings,
             name => OURS.contains(&name),
         };
         let mut renamed = name.to_string();
@@ -231,11 +231,12 @@ impl<W: Write> Writer<W> {
     }
 }
 
+/// With a `word_count`, it ends in the members of [`LAST`].
 fn write_object<'a>(
     output: &mut impl Write,
     members: impl Iterator<Item = (&'a str, &'a Cell)>,
     score: Option<&Score>,
-    has_findings: bool,
+    word_count: Option<usize>,
 ) -> io::Result<()> {
     for (index, (name, cell)) in members.enumerate() {
         output.write_all(if index == 0 { b"{" } else { b"," })?;
@@ -265,13 +266,14 @@ fn write_object<'a>(
         write!(output, ",\"{name}\":")?;
         serde_json::to_writer(&mut *output, &words.iter().map(round).collect::<Vec<_>>())?;
     }
-    if has_findings {
+    if let Some(word_count) = word_count {
         output.write_all(b",\"findings\":")?;
         let findings = score.map_or(&[][..], |score| &score.findings);
         serde_json::to_writer(&mut *output, findings)?;
         if let Some(risk) = score.and_then(|score| score.risk) {
             write!(output, ",\"risk\":{risk:.3}")?;
         }
+        write!(output, ",\"word_count\":{word_count}")?;
     }
     output.write_all(b"}\n")
 }

@@ -42,7 +42,7 @@ pub enum Error {
     Meaning(mtqe_estimator::Error),
     /// A folder has nothing to read.
     #[error(
-        "{}: no TSV, CSV, JSON Lines, xlsx, XLIFF or TMX file is in this folder; name files with other extensions one by one",
+        "{}: no TSV, CSV, JSON Lines, xlsx, XLIFF, TMX or PO file is in this folder; name files with other extensions one by one",
         .0.display()
     )]
     EmptyFolder(PathBuf),

@@ -11,7 +11,7 @@ use mtqe_language::LanguagePair;
 use crate::input::{Source, next_batch};
 use crate::output::plan::{Planned, plan};
 use crate::output::sink::Sink;
-use crate::survey::Survey;
+use crate::survey::{JobPairs, Survey};
 use crate::triage::segment;
 use crate::{Content, Error, Inputs, Output, Summary, Triage, protect};
 
@@ -22,6 +22,7 @@ impl Triage<'_> {
     /// all. Among several files, those in languages that the model does not know go
     /// in [`Summary::left_out`].
     pub fn run(&self, inputs: &Inputs, mut output: Output) -> Result<Summary, Error> {
+        output.check(self.threshold)?;
         let fixed = self.fixed_pair()?;
         let options = inputs.options_for(fixed.map(Languages::from));
         let sources = inputs.sources(&options, output.folder(), self.progress)?;
@@ -29,17 +30,14 @@ impl Triage<'_> {
             inputs: surveyed,
             left_out,
         } = self.survey(inputs, &sources, &output)?;
-        let undeclared = surveyed.iter().flat_map(|input| &input.undeclared);
-        let undeclared: Vec<_> = undeclared.map(|text| text.map(String::as_str)).collect();
-        let pair = self.job_pair(&undeclared)?;
+        let JobPairs {
+            pair,
+            pairs,
+            is_identified,
+        } = self.job_pairs(&surveyed)?;
         let mut summary = Summary::default();
         summary.left_out = left_out;
-        summary.identified = (fixed.is_none() && !undeclared.is_empty()).then_some(pair);
-        let mut pairs = Vec::from_iter((!undeclared.is_empty()).then_some(pair));
-        for &declared in surveyed.iter().flat_map(|input| &input.pairs) {
-            let declared = self.pair_of(Some(declared), pair);
-            pairs.extend((!pairs.contains(&declared)).then_some(declared));
-        }
+        summary.identified = is_identified.then_some(pair);
         let total = surveyed.iter().map(|input| input.rows).sum::<Option<_>>();
         let planned = plan(surveyed, &output)?;
         let read = (sources.iter().flat_map(Source::paths))
@@ -79,14 +77,14 @@ impl Triage<'_> {
                         summary.add(row, score.as_ref());
                     }
                     let scored = rows.iter().filter(|row| row.skip.is_none());
-                    let pairs: Vec<_> = scored.map(|row| self.pair_of(row.pair, pair)).collect();
+                    let pairs: Vec<_> = scored.map(|row| self.pair_of(row, pair)).collect();
                     for run in pairs.chunk_by(PartialEq::eq) {
                         *summary.pairs.entry(run[0].to_string()).or_default() += run.len();
                     }
-                    sink.write(&name, rows, scores, |row| self.pair_of(row.pair, pair))?;
+                    sink.write(&name, rows, scores, |row| self.pair_of(row, pair))?;
                 }
             }
-            sink.finish(last.as_ref().and_then(Reader::document))?;
+            summary.locked += sink.finish(last.as_ref().and_then(Reader::document))?;
         }
         Ok(summary)
     }
@@ -100,7 +98,7 @@ impl Triage<'_> {
         seen: &mut HashMap<LanguagePair, Consistency>,
     ) {
         if let Some(score) = score.as_mut().filter(|_| self.runs(Check::Consistency)) {
-            let seen = seen.entry(self.pair_of(row.pair, job)).or_default();
+            let seen = seen.entry(self.pair_of(row, job)).or_default();
             score.findings.extend(seen.check(segment(row)));
         }
     }

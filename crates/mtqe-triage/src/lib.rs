@@ -26,5 +26,5 @@ pub use mtqe_formats::{Row, Score};
 pub use mtqe_language::LanguagePair;
 pub use output::{Content, Format, Output, Target, printable, protect};
 pub use post_edits::{hter_of_lines, train};
-pub use summary::Summary;
+pub use summary::{FailOn, Failure, Summary};
 pub use triage::Triage;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use mtqe_core::{Finding, Severity, Verdict};
+use mtqe_core::{Severity, Verdict};
 use mtqe_formats::{Row, Score, Skipped};
 use mtqe_language::LanguagePair;
 
@@ -24,6 +24,10 @@ pub struct Summary {
     pub approved: usize,
     /// The segments that an error holds, whatever their score.
     pub held: usize,
+    /// The segments that need a translator: those held, to edit or untranslated.
+    pub work: usize,
+    /// The segments that have a lock of ours in the output, from this run or an earlier one.
+    pub locked: usize,
     /// How many findings there are of each severity and check.
     pub findings: BTreeMap<(Severity, &'static str), usize>,
     /// The segments that were scored in each pair of languages.
@@ -35,7 +39,45 @@ pub struct Summary {
     hter_sum: f64,
 }
 
+/// What a job may not have if it is to pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailOn {
+    /// Any [work](Summary::work) for a translator.
+    Edit,
+    /// A segment that an error holds.
+    Error,
+}
+
+/// Why a job does not pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Failure {
+    /// It has no segment that could be judged.
+    #[error("nothing was scored")]
+    NothingScored,
+    /// This many files were not judged.
+    #[error("{0} file(s) were left out")]
+    LeftOut(usize),
+    /// This many segments are held.
+    #[error("errors hold {0} segment(s)")]
+    Held(usize),
+    /// This many segments need a translator.
+    #[error("{0} segment(s) are to edit or untranslated")]
+    Work(usize),
+}
+
 impl Summary {
+    /// Whether the job passes, as a gate in continuous integration.
+    pub fn passes(&self, fail_on: FailOn) -> Result<(), Failure> {
+        match fail_on {
+            _ if !self.left_out.is_empty() => Err(Failure::LeftOut(self.left_out.len())),
+            _ if self.scored == 0 => Err(Failure::NothingScored),
+            FailOn::Edit if self.work > 0 => Err(Failure::Work(self.work)),
+            FailOn::Error if self.held > 0 => Err(Failure::Held(self.held)),
+            _ => Ok(()),
+        }
+    }
+
     /// The mean predicted HTER, if anything was scored.
     pub fn mean_hter(&self) -> Option<f64> {
         (self.scored > 0).then(|| self.hter_sum / self.scored as f64)
@@ -46,6 +88,7 @@ impl Summary {
     }
 
     pub(crate) fn add(&mut self, row: &Row, score: Option<&Score>) {
+        self.work += usize::from(row.is_work(score));
         if let Some(reason) = row.skip {
             self.skipped.add(reason);
         }
@@ -54,7 +97,7 @@ impl Summary {
         };
         self.scored += 1;
         self.hter_sum += score.hter;
-        self.held += usize::from(score.findings.iter().any(Finding::is_error));
+        self.held += usize::from(score.is_held());
         match score.verdict {
             Some(Verdict::Ship) => self.to_ship += 1,
             Some(Verdict::Edit) => self.to_edit += 1,

@@ -1,7 +1,8 @@
 //! Looks through a job's files before any scoring, and settles their languages.
 
+use mtqe_core::Side;
 use mtqe_formats::{Languages, Options, Reader};
-use mtqe_language::LanguagePair;
+use mtqe_language::{Language, LanguagePair};
 
 use crate::input::Source;
 use crate::output::plan::Surveyed;
@@ -11,6 +12,16 @@ use crate::{Error, Inputs, Output, Triage};
 pub(crate) struct Survey<'s> {
     pub(crate) inputs: Vec<Surveyed<'s>>,
     pub(crate) left_out: Vec<Error>,
+}
+
+/// The languages of a job.
+pub(crate) struct JobPairs {
+    /// For whatever a row does not declare.
+    pub(crate) pair: LanguagePair,
+    /// Every pair that a row is scored in.
+    pub(crate) pairs: Vec<LanguagePair>,
+    /// Some rows have both their languages from the text.
+    pub(crate) is_identified: bool,
 }
 
 impl Triage<'_> {
@@ -32,6 +43,25 @@ impl Triage<'_> {
             Some(Err(error)) if self.pair.is_none() || !error.is_other_pair() => Err(error),
             _ => read_all(Some(Languages::from(pair).overriding())),
         }
+    }
+
+    pub(crate) fn job_pairs(&self, inputs: &[Surveyed]) -> Result<JobPairs, Error> {
+        // Rows that declare one side may each be in another language there, so the others decide.
+        let has_silent = inputs.iter().any(|input| input.has_silent_rows);
+        let telling = (inputs.iter()).filter(|input| input.has_silent_rows || !has_silent);
+        let sample = telling.flat_map(|input| &input.undeclared);
+        let sample: Vec<_> = sample.map(|text| text.map(String::as_str)).collect();
+        let pair = self.job_pair(&sample)?;
+        let mut pairs = Vec::from_iter(has_silent.then_some(pair));
+        for declared in inputs.iter().flat_map(|input| declared_pairs(input, pair)) {
+            let declared = self.settle(Some(declared), pair);
+            pairs.extend((!pairs.contains(&declared)).then_some(declared));
+        }
+        Ok(JobPairs {
+            pair,
+            pairs,
+            is_identified: has_silent && self.fixed_pair()?.is_none(),
+        })
     }
 
     /// Files of another pair are left out, with the reason, unless all are.
@@ -87,7 +117,7 @@ impl Triage<'_> {
         let has_other = |input: &Surveyed| input.pairs.iter().any(|pair| pair.bare() != usual);
         let is_settled = declared
             .as_ref()
-            .is_ok_and(|input| input.is_xliff() || !has_other(input));
+            .is_ok_and(|input| input.has_one_target() || !has_other(input));
         if is_settled || !source.can_be_reread() {
             return declared;
         }
@@ -100,13 +130,27 @@ impl Triage<'_> {
     }
 
     fn require_known<'s>(&self, input: Surveyed<'s>) -> Result<Surveyed<'s>, Error> {
-        let check = |&pair: &LanguagePair| self.model.estimator().check_pair(pair);
-        match input.pairs.iter().try_for_each(check) {
+        let check = |pair| self.model.estimator().check_pair(pair);
+        let checked = declared_pairs(&input, self.usual_pair()).try_for_each(check);
+        match checked {
             Err(cause) if self.fixed_pair()?.is_none() => Err(Error::NotCovered {
                 file: input.source.file.name(),
                 cause,
             }),
             _ => Ok(input),
         }
+    }
+}
+
+/// The pairs that `input` declares, with the side that it does not from the `job`.
+fn declared_pairs(input: &Surveyed, job: LanguagePair) -> impl Iterator<Item = LanguagePair> {
+    let completed = (input.lone_languages.iter()).map(move |&lone| complete(lone, job));
+    input.pairs.iter().copied().chain(completed)
+}
+
+pub(crate) fn complete((side, language): (Side, Language), job: LanguagePair) -> LanguagePair {
+    match side {
+        Side::Source => LanguagePair::new(language, *job.target()),
+        Side::Mt => LanguagePair::new(*job.source(), language),
     }
 }

@@ -12,6 +12,7 @@ use mtqe_language::LanguagePair;
 use rayon::prelude::*;
 
 use crate::glossary::Glossary;
+use crate::survey::complete;
 use crate::verdict::{Gate, shown};
 use crate::{Error, Model, sentences};
 
@@ -160,12 +161,14 @@ impl<'a> Triage<'a> {
         self.job_pair(&undeclared.map(segment).collect::<Vec<_>>())
     }
 
-    /// A row's locales: those stated, else those `declared`, else the job's.
-    pub(crate) fn pair_of(
-        &self,
-        declared: Option<LanguagePair>,
-        job: LanguagePair,
-    ) -> LanguagePair {
+    /// A row's locales: those stated, else those declared, else the job's.
+    pub(crate) fn pair_of(&self, row: &Row, job: LanguagePair) -> LanguagePair {
+        let completed = || row.lone_language.map(|lone| complete(lone, job));
+        self.settle(row.pair.or_else(completed), job)
+    }
+
+    /// The locales of the rows that have `declared` these.
+    pub(crate) fn settle(&self, declared: Option<LanguagePair>, job: LanguagePair) -> LanguagePair {
         let takes_any = self.pair.is_none() && self.model.estimator().info().is_multilingual;
         // `--pair en-de` says nothing against a file's `de-CH`.
         let is_open = self.pair.is_none() || job == job.bare();
@@ -212,7 +215,7 @@ impl<'a> Triage<'a> {
         for (index, row) in rows.iter().enumerate() {
             if row.skip.is_none() {
                 by_pair
-                    .entry(self.pair_of(row.pair, job))
+                    .entry(self.pair_of(row, job))
                     .or_default()
                     .push(index);
             }
@@ -267,7 +270,8 @@ impl<'a> Triage<'a> {
     }
 
     fn score(&self, row: &Row, estimate: Estimate, checker: &Checker) -> Score {
-        let mut findings = checker.check_within(segment(row), row.max_length);
+        let source = row.source_to_check();
+        let mut findings = checker.check_within(Segment::new(&source, &row.mt), row.max_length);
         if self.runs(Check::Sentences) {
             let wrong = sentences::grossly_wrong(&estimate.sentences, &findings);
             findings.splice(..0, wrong);

@@ -1,6 +1,6 @@
 //! The one rule that says whether a segment ships.
 
-use mtqe_core::{Finding, Verdict};
+use mtqe_core::Verdict;
 use mtqe_formats::Score;
 
 /// A segment's verdict at every threshold. The review page is given this and not the rule.
@@ -15,7 +15,7 @@ pub(crate) struct Gate {
 impl Gate {
     /// A person's approval outweighs a score, but not an error.
     pub(crate) fn new(score: &Score, is_approved: bool) -> Self {
-        let is_held = score.findings.iter().any(Finding::is_error);
+        let is_held = score.is_held();
         Self {
             ships_from: (!is_held).then_some(score.hter),
             otherwise: if is_approved && !is_held {
@@ -41,7 +41,7 @@ pub(crate) fn shown(hter: f64) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use mtqe_core::{Severity, Side};
+    use mtqe_core::{Finding, Severity, Side};
 
     use super::*;
 

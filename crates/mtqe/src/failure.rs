@@ -4,35 +4,45 @@ use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
 use mtqe_formats::{Problem, Role, Skip};
-use mtqe_triage::{Error, printable};
+use mtqe_triage::{Error, Failure, printable};
 
 /// Prints `error`, with the option that mends it, and gives the exit status.
 pub(crate) fn report(error: &anyhow::Error) -> ExitCode {
-    let job_error = error.downcast_ref::<Error>();
-    let problem = match job_error {
-        Some(Error::File(error)) => Some(&error.problem),
-        _ => (error.downcast_ref::<mtqe_formats::Error>()).map(|error| &error.problem),
-    };
-    let io_error = match problem {
-        Some(Problem::Io(error)) => Some(error),
-        _ => error
-            .chain()
-            .find_map(|cause| cause.downcast_ref::<io::Error>()),
-    };
     // The reader of a pipe has seen all that it wants.
-    if io_error.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+    if is_closed_pipe(error) {
         return ExitCode::SUCCESS;
     }
-    let mut message = format!("error: {error:#}\n");
-    if let Some(hint) = problem.and_then(hint) {
+    let (label, status) = match error.downcast_ref::<Error>() {
+        _ if error.is::<Failure>() => ("the job fails --fail-on", 3),
+        Some(Error::Usage(_)) => ("error", 2),
+        _ => ("error", 1),
+    };
+    let mut message = format!("{label}: {error:#}\n");
+    if let Some(hint) = problem(error).and_then(hint) {
         message += &format!("hint: {hint}\n");
     }
     for line in message.lines() {
         // There is nowhere left to report a failure of standard error.
         let _ = writeln!(io::stderr(), "{}", printable(line));
     }
-    let is_usage = matches!(job_error, Some(Error::Usage(_)));
-    ExitCode::from(if is_usage { 2 } else { 1 })
+    ExitCode::from(status)
+}
+
+pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let io_error = match problem(error) {
+        Some(Problem::Io(error)) => Some(error),
+        _ => error
+            .chain()
+            .find_map(|cause| cause.downcast_ref::<io::Error>()),
+    };
+    io_error.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}
+
+fn problem(error: &anyhow::Error) -> Option<&Problem> {
+    match error.downcast_ref::<Error>() {
+        Some(Error::File(error)) => Some(&error.problem),
+        _ => (error.downcast_ref::<mtqe_formats::Error>()).map(|error| &error.problem),
+    }
 }
 
 fn hint(problem: &Problem) -> Option<String> {
@@ -71,6 +81,10 @@ fn hint(problem: &Problem) -> Option<String> {
                 "choose it by name or number with {}",
                 option(*role)
             ));
+        }
+        Problem::Json(_) => "JSON message files go in pairs, as in --src en.json --mt de.json",
+        Problem::NotPlainText(_) => {
+            "tables, XLIFF, TMX and PO go in place of --src and --mt; convert other formats to one of those"
         }
         Problem::Binary | Problem::Encoding(_) => "or name its encoding with --encoding",
         Problem::BlankPostEdits { .. } => "use --blank-pe accepted or --blank-pe skip",

@@ -3,18 +3,23 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use mtqe_triage::{Format, Model, Output, Severity, Summary};
+use mtqe_triage::{FailOn, Format, Model, Output, Severity, Summary};
 
 use crate::arguments::{InputArguments, TriageArguments, parse_hter};
 use crate::console::{Console, output_file};
+use crate::failure::is_closed_pipe;
 
 const EXAMPLES: &str = "\
 Examples:
   mtqe score job.tsv                                a table on the terminal
   mtqe score job.xlf -o job.html                    a review page
-  mtqe score job.sdlxliff -o scored.sdlxliff        the same document, with notes
+  mtqe score job.sdlxliff -o scored.sdlxliff        the same document, with comments
+  mtqe score job.mqxliff -t 15 --lock -o out/       with what ships locked
+  mtqe score job.xlf -t 15 --only edit -o todo.xlsx the work for a translator
+  mtqe score locales/ --fail-on error -f table      a gate on PO files in CI
+  mtqe score --src en.json --mt de.json             messages, paired by key
   mtqe score job.xlf -t 15 --glossary terms.tbx     a verdict for each segment
   mtqe score jobs/ -m my.mtqe -t 15 -o scored/      one output for each file
   mtqe score --src a.en --mt a.de --format jsonl    with a score for each word";
@@ -33,13 +38,23 @@ pub(crate) struct Arguments {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The output's format [default: by the extension of -o; a table on a terminal; else the
-    /// document for XLIFF and TMX, and TSV for the rest]
+    /// document for XLIFF, TMX and PO, and TSV for the rest]
     #[arg(short, long, ignore_case = true, value_parser = format_parser())]
     format: Option<Format>,
     /// Write TSV and CSV for a program and not for Excel: no apostrophe before text such as
     /// =SUM(A1), and no byte-order mark in a file
     #[arg(long)]
     verbatim: bool,
+    /// Write only the work for a translator: the segments to edit and the untranslated ones
+    #[arg(long, value_name = "VERDICT", value_parser = ["edit"], requires = "threshold")]
+    only: Option<String>,
+    /// Confirm and lock the segments that ship, in the XLIFF file that is written
+    #[arg(long, requires = "threshold")]
+    lock: bool,
+    /// Exit with 3 if a segment is to `edit` or untranslated, or only if an `error` holds one. A
+    /// job with nothing scored fails too
+    #[arg(long, value_name = "WHAT", value_parser = ["edit", "error"], requires_if("edit", "threshold"))]
+    fail_on: Option<String>,
     #[command(flatten)]
     input: InputArguments,
 }
@@ -63,9 +78,30 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         }
         None => Output::stream(&mut stdout),
     };
-    let output = output.format(arguments.format).verbatim(arguments.verbatim);
-    let summary = triage.threshold(threshold).run(&inputs, output)?;
+    let output = (output.format(arguments.format).verbatim(arguments.verbatim))
+        .lock(arguments.lock)
+        .only_work(arguments.only.is_some());
+    let fail_on = arguments.fail_on.as_deref().map(|what| match what {
+        "edit" => FailOn::Edit,
+        _ => FailOn::Error,
+    });
+    let summary = triage.threshold(threshold).run(&inputs, output);
+    let summary = summary.map_err(|error| match anyhow::Error::from(error) {
+        error if fail_on.is_some() && is_closed_pipe(&error) => {
+            anyhow!("the output was closed before the whole job was judged")
+        }
+        error => error,
+    })?;
     summarise(&summary, &model, threshold, console);
+    if arguments.lock || summary.locked > 0 {
+        console.say(format_args!("Locked {}.", count(summary.locked, "segment")));
+    }
+    if arguments.only.is_some() {
+        let work = count(summary.work, "segment");
+        console.say(format_args!(
+            "Wrote only the work for a translator: {work}."
+        ));
+    }
     if !summary.left_out.is_empty() {
         let files: Vec<_> = summary.left_out.iter().map(ToString::to_string).collect();
         bail!(
@@ -74,7 +110,7 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             files.join("\n")
         );
     }
-    Ok(())
+    Ok(fail_on.map_or(Ok(()), |fail_on| summary.passes(fail_on))?)
 }
 
 fn summarise(summary: &Summary, model: &Model, threshold: Option<f64>, console: &Console) {
@@ -144,7 +180,7 @@ fn format_parser() -> impl TypedValueParser<Value = Format> {
             Format::Jsonl => "JSON Lines, with word scores",
             Format::Xlsx => "An Excel workbook",
             Format::Html => "A self-contained review page",
-            Format::Document => "The XLIFF or TMX input itself, with a note for each score",
+            Format::Document => "The XLIFF, TMX or PO input itself, with a comment for each score",
         };
         let names = format.names();
         PossibleValue::new(names[0]).aliases(&names[1..]).help(help)

@@ -1,68 +1,67 @@
-//! A whole XLIFF or TMX file, read and written back.
+//! A whole XLIFF, TMX or PO file, read and written back.
 
-use std::collections::HashMap;
 use std::io::Write;
-use std::sync::Arc;
 
-use super::notes::{self, Place};
-use super::piece::Piece;
-use super::segment::{Context, Segment};
-use super::tmx::Memory;
-use super::{dialects, xliff1, xliff2};
+use super::bilingual;
+use super::edit::{self, Edit};
+use super::layout::Layout;
+use super::po::{self, Catalog};
+use super::segment::{Scored, Segment};
 use crate::history::{Origin, State};
-use crate::language::Declarations;
 use crate::row::Entry;
-use crate::xml::{Text, Units, Vocabulary};
-use crate::{Cell, Error, Input, Languages, Problem, Row, Score, Skip};
+use crate::text::Text;
+use crate::{Error, Input, Languages, Problem, Row, Score, Skip, xml};
 
-const VOCABULARY: Vocabulary = Vocabulary {
-    formats: "XLIFF or TMX",
-    roots: &["xliff", "tmx"],
-    units: &["trans-unit", "unit", "tu"],
-    shared: &["tag-defs", "profiles"],
-};
-const PHRASE_NAMESPACE: &str = "http://www.memsource.com/mxlf";
-/// How the ids start of the units in which Trados keeps locked content.
-const LOCKED_UNIT: &str = "lockTU_";
-
-/// An XLIFF or TMX file, which can be written again with scores in it.
+/// An XLIFF, TMX or gettext PO file, which can be written again with scores in it.
+///
+/// It is read as it was before any earlier run: without our comments, flags and locks.
 pub struct Document {
     text: Text,
     content: Content,
 }
 
-#[derive(Default)]
-struct Content {
-    is_tmx: bool,
-    segments: Vec<Segment>,
-    units: Vec<Unit>,
-    notices: Vec<String>,
+/// What is done to a [`Document`] for its editor, beside the comments.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HandOver {
+    /// Confirm and lock the segments that ship. One that a reviewer has rejected stays open, and so
+    /// does one that shares its lock with a segment that does not ship.
+    pub lock: bool,
+    /// Leave out the units that hold no [work](Row::is_work).
+    pub only_work: bool,
 }
 
-/// An element that takes notes, and how many of the document's segments it holds.
-struct Unit {
-    place: Place,
-    segments: usize,
+pub(super) struct Content {
+    pub(super) segments: Vec<Segment>,
+    pub(super) body: Body,
+    pub(super) notices: Vec<String>,
+    pub(super) has_our_notes: bool,
+    /// The edits that take out what an earlier run wrote.
+    pub(super) undo: Vec<Edit>,
+}
+
+pub(super) enum Body {
+    Xml(Layout),
+    Po(Catalog),
 }
 
 impl Document {
     /// Parses `input`. Segments in other languages than those `expected` are skipped, and a file
     /// that has only such is refused.
     pub fn read(input: Input, expected: Option<&Languages>) -> Result<Self, Error> {
-        let name = input.name.clone();
-        let text = Text::decode(input)?;
-        let read = |takes_any_two| {
-            let memory = Memory::new(expected, takes_any_two);
-            Content::read(&text.content, &name, expected, memory)
-        };
-        let content = match read(false) {
-            // No unit of a TMX file has the pair, so its tags are what is overridden.
-            Err(Error {
-                problem: Problem::Languages { .. },
-                ..
-            }) if expected.is_some_and(|expected| expected.overrides) => read(true),
-            content => content,
-        }?;
+        let (name, is_po) = (input.name.clone(), input.is_po());
+        let mut text = Text::decode(input, if is_po { po::encoding } else { xml::encoding })?;
+        let parse = if is_po { po::read } else { bilingual::read };
+        let mut content = parse(&text.content, &name, expected)?;
+        if !content.undo.is_empty() {
+            text.content = edit::apply(&text.content, content.undo);
+            let mut clean = parse(&text.content, &name, expected)?;
+            for (segment, marked) in clean.segments.iter_mut().zip(content.segments) {
+                segment.entry.row.line = marked.entry.row.line;
+                segment.entry.had_our_lock = marked.entry.had_our_lock;
+            }
+            clean.has_our_notes = content.has_our_notes;
+            content = clean;
+        }
         Ok(Self { text, content })
     }
 
@@ -72,13 +71,17 @@ impl Document {
     }
 
     pub(crate) fn has_our_notes(&self) -> bool {
-        let mut units = self.content.units.iter();
-        units.any(|unit| unit.place.stale_notes() > 0)
+        self.content.has_our_notes
     }
 
-    /// Whether it is TMX and not XLIFF.
+    /// Whether it is TMX.
     pub fn is_tmx(&self) -> bool {
-        self.content.is_tmx
+        matches!(&self.content.body, Body::Xml(layout) if layout.is_tmx)
+    }
+
+    /// Whether it is gettext PO.
+    pub fn is_po(&self) -> bool {
+        matches!(self.content.body, Body::Po(_))
     }
 
     /// Every segment, the skipped ones included.
@@ -89,31 +92,60 @@ impl Document {
             .map(|segment| &segment.entry.row)
     }
 
-    /// Writes the document in its own encoding, with a note for each row that has a score, in
-    /// place of any that an earlier run wrote. Every other byte is kept.
-    pub fn write(&self, mut output: impl Write, scores: &[Option<Score>]) -> Result<(), Problem> {
-        if scores.len() != self.content.segments.len() {
-            let (scores, rows) = (scores.len(), self.content.segments.len());
+    /// Writes the document in its own encoding, with a comment for each row that has a score, in
+    /// place of any that an earlier run wrote. In PO, what is held or is to be edited becomes
+    /// `fuzzy`. A lock of an earlier run comes off such a segment, and off one with no score. Every
+    /// other byte is kept.
+    pub fn write(&self, output: impl Write, scores: &[Option<Score>]) -> Result<(), Problem> {
+        self.hand_over(output, scores, HandOver::default())
+            .map(drop)
+    }
+
+    /// Refuses a `hand_over` that this document does not allow. Call it before scoring, so that no
+    /// work is lost.
+    pub fn check(&self, hand_over: HandOver) -> Result<(), Problem> {
+        let remedy = match &self.content.body {
+            _ if hand_over.lock && (self.is_tmx() || self.is_po()) => {
+                "only XLIFF has locks; write this file without them"
+            }
+            Body::Xml(layout) if hand_over.only_work && !layout.is_divisible => {
+                "the tool that made this file needs all its units back; lock the segments that \
+                 ship instead, or write the work as a table"
+            }
+            _ => return Ok(()),
+        };
+        Err(Problem::Unwritable(remedy.into()))
+    }
+
+    /// As [`write`](Self::write), with the changes of `hand_over`. It returns how many segments
+    /// have a lock of ours.
+    pub fn hand_over(
+        &self,
+        mut output: impl Write,
+        scores: &[Option<Score>],
+        hand_over: HandOver,
+    ) -> Result<usize, Problem> {
+        self.check(hand_over)?;
+        let segments = &self.content.segments;
+        if scores.len() != segments.len() {
+            let (scores, rows) = (scores.len(), segments.len());
             return Err(Problem::Unwritable(format!(
                 "{scores} scores were given for {rows} rows"
             )));
         }
-        let mut scored = self.content.segments.iter().zip(scores);
-        let mut edits = Vec::new();
-        for unit in &self.content.units {
-            let notes: Vec<_> = (&mut scored)
-                .take(unit.segments)
-                .filter(|(segment, _)| segment.entry.row.skip.is_none())
-                .filter_map(|(segment, score)| {
-                    let name = segment.name.as_deref().filter(|_| unit.segments > 1);
-                    Some(notes::describe(name, score.as_ref()?))
-                })
-                .collect();
-            unit.place.edit(&notes, &mut edits);
-        }
-        let content = notes::apply(&self.text.content, edits);
+        let scored = segments.iter().zip(scores).map(|(segment, score)| {
+            let is_scored = segment.entry.row.skip.is_none();
+            (segment, score.as_ref().filter(|_| is_scored))
+        });
+        let scored: Vec<Scored> = scored.collect();
+        let (edits, locked) = match &self.content.body {
+            Body::Xml(layout) => layout.edits(&self.text, &scored, hand_over),
+            Body::Po(catalog) => (catalog.edits(&self.text, &scored, hand_over.only_work), 0),
+        };
+        let content = edit::apply(&self.text.content, edits);
         output.write_all(&self.text.encode(&content)?)?;
-        Ok(output.flush()?)
+        output.flush()?;
+        Ok(locked)
     }
 
     /// Reads the targets as post-edits of the MT that the file kept.
@@ -151,102 +183,4 @@ impl Document {
         let segment = self.content.segments.get(index)?;
         Some(segment.entry.clone())
     }
-}
-
-impl Content {
-    fn read(
-        text: &str,
-        name: &str,
-        expected: Option<&Languages>,
-        mut memory: Memory,
-    ) -> Result<Self, Error> {
-        let mut content = Self::default();
-        let mut context = Context {
-            locked: locked_texts(text, name)?,
-            ..Context::default()
-        };
-        let mut declarations = Declarations::new(expected);
-        let mut walker = Units::new(text, name, &VOCABULARY);
-        // Where the present `file` starts, its number, and its original's name.
-        let (mut file_start, mut files, mut original) = (None, 0, None);
-        let mut file_numbers = Vec::new();
-        while let Some(unit) = walker.next()? {
-            let ancestors = walker.ancestors();
-            let file = ancestors.iter().find(|element| element.name == "file");
-            if let Some(file) = file.filter(|file| file_start != Some(file.span.start)) {
-                (file_start, files) = (Some(file.span.start), files + 1);
-                original = file
-                    .attribute("original")
-                    .or(file.attribute("id"))
-                    .map(Arc::from);
-                (context.definitions, context.profiles) = Default::default();
-                let mut values = ancestors[0].attributes.iter().chain(&file.attributes);
-                context.is_phrase = values.any(|(_, value)| value.starts_with(PHRASE_NAMESPACE));
-            }
-            let line = file.unwrap_or(&unit).line;
-            let parsed = match unit.name {
-                "trans-unit" => vec![xliff1::read(&unit, ancestors, &context)],
-                "unit" => vec![xliff2::read(&unit, ancestors, &context)],
-                "tu" => memory.read(&unit, ancestors, context.inline()),
-                "tag-defs" => {
-                    context.definitions = dialects::tag_definitions(&unit);
-                    continue;
-                }
-                _ => {
-                    context.profiles = Some(unit);
-                    continue;
-                }
-            };
-            for unit in parsed {
-                content.units.push(Unit {
-                    place: unit.place,
-                    segments: unit.segments.len(),
-                });
-                for mut segment in unit.segments {
-                    let entry = &mut segment.entry;
-                    declarations.apply(unit.declared, line, &mut entry.row);
-                    entry.place = Some((original.clone(), entry.row.id.to_string()));
-                    file_numbers.push(files);
-                    content.segments.push(segment);
-                }
-            }
-        }
-        content.is_tmx = walker.root() == Some("tmx");
-        memory
-            .require_pair()
-            .map_err(|problem| problem.at(name, None))?;
-        declarations.require_expected(name)?;
-        content.notices.extend(declarations.notice(name));
-        // A unit's id is unique only within its `file`.
-        if file_numbers.first() != file_numbers.last() {
-            for (segment, file) in content.segments.iter_mut().zip(file_numbers) {
-                let id = &mut segment.entry.row.id;
-                *id = Cell::Text(format!("{file}/{id}"));
-            }
-        }
-        Ok(content)
-    }
-}
-
-/// The text of Trados's locked content, by the id of its unit, which may come after its uses.
-fn locked_texts(text: &str, name: &str) -> Result<HashMap<String, String>, Error> {
-    let mut texts = HashMap::new();
-    if !text.contains(LOCKED_UNIT) {
-        return Ok(texts);
-    }
-    let context = Context::default();
-    let mut walker = Units::new(text, name, &VOCABULARY);
-    while let Some(unit) = walker.next()? {
-        if let Some(id) = unit
-            .attribute("id")
-            .filter(|id| id.starts_with(LOCKED_UNIT))
-        {
-            let pieces = context.inline().pieces(unit.child("source"));
-            texts.insert(
-                id.to_owned(),
-                pieces.iter().filter_map(Piece::text).collect(),
-            );
-        }
-    }
-    Ok(texts)
 }

@@ -5,21 +5,28 @@ use std::collections::HashMap;
 use super::codes;
 use super::inline::Inline;
 use super::length::Limits;
+use super::lock::Lock;
 use super::native::Definitions;
 use super::notes::Place;
 use super::piece::{Piece, words};
+use super::vendors::{Mark, Vendors};
 use crate::history::{History, Origin, State};
 use crate::language::Declared;
 use crate::row::Entry;
 use crate::xml::Element;
-use crate::{Cell, Row, Skip};
+use crate::{Cell, Row, Score, Skip};
 
 /// A unit's segments, the place for their notes, and their languages.
 pub(super) struct Parsed {
     pub(super) segments: Vec<Segment>,
     pub(super) place: Place,
+    /// The segments share one lock.
+    pub(super) locks_whole: bool,
     pub(super) declared: Declared,
 }
+
+/// A segment, with its score unless it is skipped.
+pub(super) type Scored<'a> = (&'a Segment, Option<&'a Score>);
 
 #[derive(Default)]
 pub(super) struct Segment {
@@ -30,6 +37,9 @@ pub(super) struct Segment {
     pub(super) kept_mt: Option<String>,
     /// The target has tracked changes.
     pub(super) is_tracked: bool,
+    pub(super) lock: Lock,
+    /// Where its comment goes in Trados.
+    pub(super) mark: Option<Mark>,
 }
 
 /// What a segment is made from.
@@ -50,7 +60,7 @@ pub(super) struct Context<'a> {
     pub(super) definitions: Definitions,
     pub(super) locked: HashMap<String, String>,
     pub(super) profiles: Option<Element<'a>>,
-    pub(super) is_phrase: bool,
+    pub(super) vendors: Vendors,
 }
 
 impl Context<'_> {
@@ -58,7 +68,7 @@ impl Context<'_> {
         Inline {
             definitions: &self.definitions,
             locked: &self.locked,
-            has_text_tags: self.is_phrase,
+            has_text_tags: self.vendors.is_phrase(),
             before_changes: false,
         }
     }

@@ -4,19 +4,15 @@ use std::collections::BTreeSet;
 
 use mtqe_language::Language;
 
+use super::edit::Slot;
 use super::inline::Inline;
-use super::notes::{Markup, Place};
+use super::notes::{Place, Style};
 use super::segment::{Found, Parsed, Segment};
+use super::traces::Traces;
 use crate::history::{History, Origin, State};
 use crate::language::{Declared, declared_language, keep_nearest};
 use crate::xml::Element;
 use crate::{Languages, Problem};
-
-const PROP: Markup = Markup {
-    name: "prop",
-    mark: ("type", "x-mtqe"),
-    more_attributes: "",
-};
 
 /// Picks one language pair from each unit of a file.
 #[derive(Default)]
@@ -53,6 +49,7 @@ impl Memory {
         unit: &Element,
         ancestors: &[Element],
         inline: Inline,
+        traces: &mut Traces,
     ) -> Vec<Parsed> {
         self.count += 1;
         let of_header = || ancestors[0].child("header")?.attribute("srclang");
@@ -75,8 +72,9 @@ impl Memory {
         let id = unit
             .attribute("tuid")
             .map_or_else(|| self.count.to_string(), str::to_owned);
-        let parse = |target: Option<Variant>| {
+        let mut parse = |target: Option<Variant>| {
             let parent = target.map_or(unit, |target| target.element);
+            traces.search(parent);
             let found = Found {
                 id: match target {
                     Some(target) if targets.len() > 1 => format!("{id}#{}", target.tag),
@@ -103,10 +101,11 @@ impl Memory {
             Parsed {
                 segments: vec![Segment::new(found, inline)],
                 place: Place::new(
-                    &PROP,
+                    Style::Tmx,
                     parent,
-                    parent.child("seg").unwrap_or(parent).span.start,
+                    Slot::at(parent.child("seg").unwrap_or(parent).span.start),
                 ),
+                locks_whole: false,
                 declared,
             }
         };

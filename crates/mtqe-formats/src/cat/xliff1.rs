@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::inline::Inline;
 use super::length::Limits;
-use super::notes::{Markup, Place};
 use super::piece::{Piece, words};
 use super::segment::{Context, Found, Parsed, Segment};
+use super::traces::Traces;
 use super::translate::TranslateMarks;
 use super::{dialects, strays};
 use crate::Skip;
@@ -14,22 +14,25 @@ use crate::history::Origin;
 use crate::language::{Declared, declared_language};
 use crate::xml::Element;
 
-const NOTE: Markup = Markup {
-    name: "note",
-    mark: ("from", "mtqe"),
-    more_attributes: " annotates=\"target\"",
-};
-
-pub(super) fn read(unit: &Element, ancestors: &[Element], context: &Context) -> Parsed {
+pub(super) fn read(
+    unit: &Element,
+    ancestors: &[Element],
+    context: &Context,
+    traces: &mut Traces,
+) -> Parsed {
+    traces.search(unit);
+    traces.search_marks(unit);
+    let vendors = &context.vendors;
     let inline = context.inline();
-    let words_of = |element| words(&inline.pieces(element), context.is_phrase);
+    let words_of = |element| words(&inline.pieces(element), vendors.is_phrase());
     let target = unit.child("target");
     let is_locked = matches!(
         unit.vendor_attribute("locked"),
         Some("true" | "locked" | "1")
     );
     let of_unit = dialects::of_unit(unit);
-    let limits = Limits::of_xliff1(unit, ancestors, context.is_phrase).filled(|| words_of(target));
+    let limits =
+        Limits::of_xliff1(unit, ancestors, vendors.is_phrase()).filled(|| words_of(target));
     let records = unit
         .children("seg-defs")
         .flat_map(|list| list.children("seg"));
@@ -58,7 +61,7 @@ pub(super) fn read(unit: &Element, ancestors: &[Element], context: &Context) -> 
         let mut history = trados.map_or(of_unit, |seg| dialects::of_trados(seg, of_unit));
         let offered = (offers.mt.get(&mid)).or(offers.mt.get(&None).filter(|_| pairs.len() == 1));
         if history.origin == Origin::Unknown {
-            let own = words(&pair.target, context.is_phrase);
+            let own = words(&pair.target, vendors.is_phrase());
             if offered.is_some_and(|&offered| words_of(Some(offered)) == own) {
                 history.origin = Origin::Mt;
             } else if offers.from_memory.contains(&own) {
@@ -80,6 +83,8 @@ pub(super) fn read(unit: &Element, ancestors: &[Element], context: &Context) -> 
         let mut segment = Segment::new(found, inline);
         segment.keep_mt(&pair.source, offered.copied(), target_element, inline);
         segment.name.clone_from(&pair.name);
+        segment.lock = vendors.lock(unit, trados).unwrap_or_default();
+        segment.mark = target_element.and_then(|target| vendors.mark(target));
         segment
     });
     let language = |of_file, side| {
@@ -89,8 +94,8 @@ pub(super) fn read(unit: &Element, ancestors: &[Element], context: &Context) -> 
     };
     Parsed {
         segments: segments.collect(),
-        // The schema wants notes after the target and before any vendor's element.
-        place: Place::new(&NOTE, unit, target.unwrap_or(unit).span.end),
+        place: vendors.place(unit),
+        locks_whole: vendors.locks_units(),
         declared: Declared {
             source: language("source-language", "source"),
             target: language("target-language", "target"),

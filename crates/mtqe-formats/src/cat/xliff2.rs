@@ -2,26 +2,29 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::edit::Slot;
 use super::inline::{Cut, Inline};
 use super::length::Limits;
+use super::lock::Lock;
 use super::native::{Definitions, Native};
-use super::notes::{List, Markup, Place};
+use super::notes::{Place, Style};
 use super::piece::{Piece, words};
 use super::segment::{Context, Found, Parsed, Segment};
 use super::strays;
+use super::traces::Traces;
 use super::translate::TranslateMarks;
 use crate::Skip;
 use crate::history::{History, Origin, State};
 use crate::language::{Declared, declared_language};
 use crate::xml::Element;
 
-const NOTE: Markup = Markup {
-    name: "note",
-    mark: ("category", "mtqe"),
-    more_attributes: " appliesTo=\"target\"",
-};
-
-pub(super) fn read(unit: &Element, ancestors: &[Element], context: &Context) -> Parsed {
+pub(super) fn read(
+    unit: &Element,
+    ancestors: &[Element],
+    context: &Context,
+    traces: &mut Traces,
+) -> Parsed {
+    traces.search(unit);
     let definitions = original_data(unit);
     let inline = Inline {
         definitions: &definitions,
@@ -90,6 +93,15 @@ pub(super) fn read(unit: &Element, ancestors: &[Element], context: &Context) -> 
         let mut segment = Segment::new(found, inline);
         segment.keep_mt(source, offered, part.child("target"), inline);
         segment.name = Some(name);
+        // The standard can bar only a whole unit.
+        let lock =
+            Lock::default()
+                .confirm(part, "state", "final")
+                .set(part, "subState", "mtqe:locked");
+        segment.lock = match sources.marks.len() {
+            1 => lock.set(unit, "translate", "no"),
+            _ => lock,
+        };
         segment
     });
     let language = |of_root, side| {
@@ -99,6 +111,7 @@ pub(super) fn read(unit: &Element, ancestors: &[Element], context: &Context) -> 
     Parsed {
         segments: segments.collect(),
         place: place(unit),
+        locks_whole: false,
         declared: Declared {
             source: language("srcLang", "source"),
             target: language("trgLang", "target"),
@@ -186,19 +199,12 @@ impl<'a> Matches<'a> {
 
 /// The schema's order is modules, one `notes`, `originalData`, then the segments.
 fn place(unit: &Element) -> Place {
-    if let Some(notes) = unit.child("notes")
-        && let Some(end) = notes.content_end
-    {
-        let mut place = Place::new(&NOTE, notes, end);
-        if place.stale_notes() == notes.elements().count().max(1) {
-            place.list = List::OnlyOurs(notes.span.clone());
-        }
-        return place;
-    }
-    let mut children = unit.elements();
-    let first =
-        children.find(|child| matches!(child.name, "originalData" | "segment" | "ignorable"));
-    let mut place = Place::new(&NOTE, unit, first.unwrap_or(unit).span.start);
-    place.list = List::Missing;
-    place
+    let new = || {
+        let mut children = unit.elements();
+        let first =
+            children.find(|child| matches!(child.name, "originalData" | "segment" | "ignorable"));
+        Slot::at(first.unwrap_or(unit).span.start).within(&format!("{}notes", unit.prefix), "")
+    };
+    let slot = unit.child("notes").map_or_else(new, Slot::inside);
+    Place::new(Style::Xliff2, unit, slot)
 }

@@ -41,6 +41,7 @@ pub(super) fn pair(mut before: Vec<Entry>, after: Vec<Entry>) -> Vec<Entry> {
         let mut skip = is_persons.then_some(Skip::NotMt);
         match partner.and_then(|(at, is_same)| Some((after[at].take()?, is_same))) {
             Some((_, false)) => skip = Some(Skip::SourceChanged),
+            Some((edited, true)) if edited.had_our_lock => skip = Some(Skip::Locked),
             Some((edited, true)) => {
                 entry.state_before =
                     Some(std::mem::replace(&mut history.state, edited.history.state));

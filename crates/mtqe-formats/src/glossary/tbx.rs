@@ -6,7 +6,8 @@ use mtqe_language::{Language, LanguagePair};
 use super::entry::{Status, terms, tidy};
 use crate::language::{declared_language, keep_nearest};
 use crate::names::TERM_STATUS;
-use crate::xml::{Element, Text, Units, Vocabulary};
+use crate::text::Text;
+use crate::xml::{self, Element, Units, Vocabulary};
 use crate::{Error, Input};
 
 const VOCABULARY: Vocabulary = Vocabulary {
@@ -18,7 +19,7 @@ const VOCABULARY: Vocabulary = Vocabulary {
 
 pub(super) fn read(input: Input, pair: &LanguagePair) -> Result<Vec<Term>, Error> {
     let name = input.name.clone();
-    let text = Text::decode(input)?;
+    let text = Text::decode(input, xml::encoding)?;
     let mut entries = Units::new(&text.content, &name, &VOCABULARY);
     let mut found = Vec::new();
     while let Some(entry) = entries.next()? {

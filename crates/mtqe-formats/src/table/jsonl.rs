@@ -76,7 +76,7 @@ fn not_json(error: serde_json::Error) -> Problem {
 }
 
 /// An object's members in their order, with the values unparsed so that no digit is lost.
-struct Members;
+pub(crate) struct Members;
 
 impl<'a> Visitor<'a> for Members {
     type Value = Vec<(String, &'a RawValue)>;

@@ -12,6 +12,7 @@ mod workbook;
 use std::path::Path;
 
 pub(crate) use self::content::{is_error, truth};
+pub(crate) use self::jsonl::Members;
 pub(crate) use self::record::Record;
 pub(crate) use self::records::Records;
 pub(crate) use self::segments::Segments;

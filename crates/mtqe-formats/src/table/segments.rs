@@ -220,7 +220,11 @@ impl Segments {
     fn name_new_columns(&mut self) {
         for index in self.named..self.records.header.len() {
             let mut name = self.records.header[index].clone();
-            let is_stale = self.layout.is_scored && name.eq_ignore_ascii_case("findings");
+            // A `word_count` in another place than ours is the user's.
+            let before = self.records.header[..index].last().map(String::as_str);
+            let is_our_count = name == "word_count" && matches!(before, Some("findings" | "risk"));
+            let is_stale =
+                self.layout.is_scored && (name.eq_ignore_ascii_case("findings") || is_our_count);
             if !self.names.insert(name.clone()) {
                 name = format!("{name} (column {})", index + 1);
             }

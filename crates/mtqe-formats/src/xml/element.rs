@@ -10,9 +10,13 @@ pub(crate) struct Element<'a> {
     pub(crate) line: u64,
     /// From the start tag to the end tag, both included.
     pub(crate) span: Range<usize>,
+    /// Where the start tag ends.
+    pub(crate) content_start: usize,
     /// Where the end tag starts, if there is one.
     pub(crate) content_end: Option<usize>,
     pub(crate) attributes: Vec<(String, String)>,
+    /// For each attribute, all of it with the space before it, and its value.
+    pub(crate) attribute_spans: Vec<[Range<usize>; 2]>,
     pub(crate) nodes: Vec<Node<'a>>,
 }
 
@@ -32,6 +36,14 @@ impl<'a> Element<'a> {
         let is_named = |key: &str| key.split_once(':').is_some_and(|(_, local)| local == name);
         let found = self.attributes.iter().find(|(key, _)| is_named(key));
         found.map(|(_, value)| &**value)
+    }
+
+    /// Where a new attribute goes.
+    pub(crate) fn attributes_end(&self) -> usize {
+        let name_end = self.span.start + "<".len() + self.prefix.len() + self.name.len();
+        self.attribute_spans
+            .last()
+            .map_or(name_end, |[whole, _]| whole.end)
     }
 
     pub(crate) fn elements(&self) -> impl Iterator<Item = &Element<'a>> {

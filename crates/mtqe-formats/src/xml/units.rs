@@ -136,11 +136,17 @@ impl<'a> Units<'a> {
         if self.unit_depth.is_none() && (is_unit || self.vocabulary.shared.contains(&name)) {
             self.unit_depth = Some(self.open.len());
         }
-        let mut attributes = Vec::new();
+        let (mut attributes, mut attribute_spans) = (Vec::new(), Vec::new());
+        // The reader lends out parts of the text.
+        let offset = |part: &str| part.as_ptr().addr() - self.text.as_ptr().addr();
         for attribute in tag.attributes() {
             let attribute = attribute.map_err(|error| {
                 self.malformed(format!("in the tag `{}`, {error}", shorten(name)), start)
             })?;
+            let (key, raw) = (offset(attribute.key.into_inner()), offset(&attribute.value));
+            let space = usize::from(self.text.as_bytes()[key - 1].is_ascii_whitespace());
+            let raw = raw..raw + attribute.value.len();
+            attribute_spans.push([key - space..raw.end + 1, raw]);
             // No entity's text refers to another, so one level is enough.
             let value =
                 attribute.normalized_value_with(XmlVersion::Implicit1_0, 1, malformed::entity);
@@ -152,8 +158,10 @@ impl<'a> Units<'a> {
             name,
             line,
             span: start..start,
+            content_start: self.position(),
             content_end: None,
             attributes,
+            attribute_spans,
             nodes: Vec::new(),
         });
         Ok(())

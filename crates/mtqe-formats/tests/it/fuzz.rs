@@ -7,6 +7,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
 use crate::documents::{SEGMENTED, scored, tmx, xliff1, xliff2};
+use crate::hand_over::trados;
+use crate::po::{MESSAGES, catalog};
 use crate::writing::convert;
 use crate::{en_de, read, score, texts};
 
@@ -57,6 +59,8 @@ fn seeds() -> Vec<Vec<u8>> {
             "<unit>{segment}</unit><unit><notes><note/></notes>{segment}</unit>"
         )),
         tmx(&["en", "de", "fr"]),
+        trados("<doc-info/>"),
+        catalog("Plural-Forms: nplurals=2; plural=n!=1;", MESSAGES),
     ];
     texts.map(String::into_bytes).into()
 }

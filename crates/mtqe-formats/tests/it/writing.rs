@@ -122,21 +122,21 @@ fn findings_come_last_and_only_once() {
     assert_eq!(
         once,
         format!(
-            "id,status,src,mt,hter,low,high,note,findings\n1,scored,a,b,7.0,0.0,50.0,n,{listed}\n2,empty,,,,,,m,\n"
+            "id,status,src,mt,hter,low,high,note,findings,risk,word_count\n1,scored,a,b,7.0,0.0,50.0,n,{listed},,1\n2,empty,,,,,,m,,,0\n"
         )
     );
     let json = write(text, Format::JsonLines);
     assert!(json.contains(r#""findings":[{"check":"numbers","severity":"warning","message":"a\nb","side":"mt","start":0,"end":1},"#));
-    assert!(json.ends_with("\"findings\":[]}\n"));
+    assert!(json.ends_with("\"findings\":[],\"word_count\":0}\n"));
     for output in [once, json] {
+        let again = write(output.as_bytes(), Format::Csv);
         assert_eq!(
-            write(output.as_bytes(), Format::Csv)
-                .matches("findings")
-                .count(),
-            1
+            ["findings", "word_count"].map(|name| again.matches(name).count()),
+            [1, 1]
         );
     }
-    assert!(write(b"src,mt,Findings\na,b,c\n", Format::Csv).contains(",input_Findings,findings\n"));
+    let own = write(b"src,mt,Findings,word_count\na,b,c,9\n", Format::Csv);
+    assert!(own.contains(",input_Findings,input_word_count,findings,"));
 
     let document = Document::read(input(tmx(&["en", "de"])), None).unwrap();
     let mut noted = Vec::new();

@@ -14,7 +14,7 @@ use mtqe_formats::{Reader, Row};
 use super::files::Found;
 
 /// The columns that scoring adds to a table.
-const OURS: [&str; 10] = [
+const OURS: [&str; 11] = [
     "file",
     "status",
     "hter",
@@ -23,6 +23,7 @@ const OURS: [&str; 10] = [
     "verdict",
     "findings",
     "risk",
+    "word_count",
     "words",
     "src_words",
 ];

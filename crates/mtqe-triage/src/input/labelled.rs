@@ -108,7 +108,7 @@ impl Inputs {
         let open_cat = |file| match open(file)? {
             input if input.kind() == Kind::Document => Ok(input),
             _ => Err(Error::usage(
-                "without --src, both --mt and --pe must be XLIFF or TMX; for plain text, add --src",
+                "without --src, both --mt and --pe must be XLIFF, TMX or PO; for plain text, add --src",
             )),
         };
         Ok(match group {

@@ -35,9 +35,10 @@ pub struct Inputs {
 /// The ways in which files hold segments.
 #[derive(Clone, Debug)]
 pub enum Files {
-    /// Tables and CAT files, or folders of them.
+    /// Tables, CAT files and PO files, or folders of them.
     Paths(Vec<PathBuf>),
-    /// Text files with one segment on each line.
+    /// Text files with one segment on each line. A job may also be two JSON message files, which
+    /// are paired by key.
     Lines {
         /// The sources.
         source: PathBuf,
@@ -96,8 +97,12 @@ impl Inputs {
 
     pub(crate) fn read(&self, source: &Source, options: &Options) -> Result<Reader, Error> {
         let input = self.open(&source.file.path)?;
-        Ok(match &source.line_sources {
-            Some(sources) => Reader::parallel(self.open(sources)?, input)?,
+        let sources = source.line_sources.as_deref().map(|path| self.open(path));
+        Ok(match sources.transpose()? {
+            Some(sources) if sources.is_messages() || input.is_messages() => {
+                Reader::messages(sources, input, options)?
+            }
+            Some(sources) => Reader::parallel(sources, input)?,
             None => Reader::new(input, options)?,
         })
     }

@@ -17,7 +17,7 @@ pub enum Format {
     Xlsx,
     /// A self-contained review page.
     Html,
-    /// The XLIFF or TMX input itself, with a note for each score.
+    /// The XLIFF, TMX or PO input itself, with a comment for each score.
     Document,
 }
 
@@ -43,7 +43,7 @@ impl Format {
             Self::Xlsx => &["xlsx"],
             Self::Html => &["html", "htm"],
             Self::Document => &[
-                "document", "xliff", "xlf", "sdlxliff", "mqxliff", "mxliff", "tmx", "xml",
+                "document", "xliff", "xlf", "sdlxliff", "mqxliff", "mxliff", "tmx", "po", "xml",
             ],
         }
     }

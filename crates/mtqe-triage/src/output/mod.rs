@@ -12,16 +12,20 @@ mod terminal;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use mtqe_formats::HandOver;
+
 pub use self::format::Format;
 pub use self::inert::printable;
 pub use self::protect::{Content, protect};
 pub use self::target::Target;
+use crate::Error;
 
 /// Where a scored job goes, and in which format.
 pub struct Output<'a> {
     place: Place<'a>,
     format: Option<Format>,
     verbatim: bool,
+    hand_over: HandOver,
 }
 
 enum Place<'a> {
@@ -40,7 +44,7 @@ impl<'a> Output<'a> {
         Self::new(Place::Path(path.into()))
     }
 
-    /// A stream for a program to read. A CAT file comes back as itself, and the rest as TSV.
+    /// A stream for a program to read. A CAT or PO file comes back as itself, and the rest as TSV.
     pub fn stream(stream: &'a mut dyn Write) -> Self {
         Self::new(Place::Stream(stream))
     }
@@ -63,11 +67,35 @@ impl<'a> Output<'a> {
         self
     }
 
+    /// Confirms and locks the segments that ship, in the XLIFF file that is written. It needs a
+    /// threshold.
+    pub fn lock(mut self, lock: bool) -> Self {
+        self.hand_over.lock = lock;
+        self
+    }
+
+    /// Writes only the segments to edit and the untranslated ones. It needs a threshold. The
+    /// summary still counts the whole job.
+    pub fn only_work(mut self, only_work: bool) -> Self {
+        self.hand_over.only_work = only_work;
+        self
+    }
+
+    pub(crate) fn check(&self, threshold: Option<f64>) -> Result<(), Error> {
+        if threshold.is_none() && self.hand_over != HandOver::default() {
+            return Err(Error::usage(
+                "only a threshold tells what ships and what is to edit; add --threshold N",
+            ));
+        }
+        Ok(())
+    }
+
     fn new(place: Place<'a>) -> Self {
         Self {
             place,
             format: None,
             verbatim: false,
+            hand_over: HandOver::default(),
         }
     }
 

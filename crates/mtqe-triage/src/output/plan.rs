@@ -4,17 +4,17 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use mtqe_core::Segment;
-use mtqe_formats::{Document, Options, Problem, Reader, Row};
-use mtqe_language::LanguagePair;
+use mtqe_core::{Segment, Side};
+use mtqe_formats::{Document, HandOver, Options, Problem, Reader, Row};
+use mtqe_language::{Language, LanguagePair};
 
 use super::{Format, Output};
 use crate::Error;
 use crate::input::{Source, next_batch};
 
 /// Extensions that promise another content than any that is written.
-const UNWRITABLE: [&str; 9] = [
-    "docx", "gz", "json", "mtqe", "ods", "pdf", "xls", "xlsm", "zip",
+const UNWRITABLE: [&str; 10] = [
+    "arb", "docx", "gz", "json", "mtqe", "ods", "pdf", "xls", "xlsm", "zip",
 ];
 
 /// The rows of each input that tell the languages of a job, and the most bytes of each.
@@ -32,9 +32,14 @@ pub(crate) struct Surveyed<'a> {
     /// The pairs that its rows declare, and the first rows that declare none.
     pub(crate) pairs: Vec<LanguagePair>,
     pub(crate) undeclared: Vec<Segment<String>>,
+    /// The languages of the rows that declare one side only, and whether any declare neither.
+    pub(crate) lone_languages: Vec<(Side, Language)>,
+    pub(crate) has_silent_rows: bool,
     pub(super) other_columns: Vec<Arc<str>>,
-    is_document: bool,
-    is_tmx: bool,
+    /// For a document, the usual extension of its format.
+    extension: Option<&'static str>,
+    /// Why a document could not be locked, and why it could not be cut down to its work.
+    refusals: [Option<Problem>; 2],
     /// Why a workbook could not hold it.
     unfit_for_sheet: Option<Problem>,
     /// A pipe's reader, which cannot be opened again, and the rows that were taken from it.
@@ -66,8 +71,12 @@ impl<'a> Surveyed<'a> {
             pairs: Vec::new(),
             undeclared: Vec::new(),
             other_columns: Vec::new(),
-            is_document: reader.document().is_some(),
-            is_tmx: reader.document().is_some_and(Document::is_tmx),
+            lone_languages: Vec::new(),
+            has_silent_rows: false,
+            extension: reader.document().map(extension),
+            refusals: [(true, false), (false, true)].map(|(lock, only_work)| {
+                reader.document()?.check(HandOver { lock, only_work }).err()
+            }),
             unfit_for_sheet: None,
             opened: None,
         };
@@ -94,8 +103,13 @@ impl<'a> Surveyed<'a> {
         })
     }
 
-    pub(crate) fn is_xliff(&self) -> bool {
-        self.is_document && !self.is_tmx
+    /// Whether it offers no choice of languages, as a table or a memory may.
+    pub(crate) fn has_one_target(&self) -> bool {
+        matches!(self.extension, Some("xlf" | "po"))
+    }
+
+    fn is_document(&self) -> bool {
+        self.extension.is_some()
     }
 
     fn note(&mut self, row: &Row) {
@@ -103,6 +117,11 @@ impl<'a> Surveyed<'a> {
             return;
         }
         self.scorable += 1;
+        self.has_silent_rows |= row.pair.is_none() && row.lone_language.is_none();
+        let lone = row
+            .lone_language
+            .filter(|lone| !self.lone_languages.contains(lone));
+        self.lone_languages.extend(lone);
         match row.pair {
             Some(pair) if !self.pairs.contains(&pair) => self.pairs.push(pair),
             None if self.undeclared.len() < SAMPLE_ROWS => {
@@ -143,15 +162,28 @@ pub(crate) fn plan<'a>(
     Ok(all)
 }
 
+fn extension(document: &Document) -> &'static str {
+    match document {
+        _ if document.is_tmx() => "tmx",
+        _ if document.is_po() => "po",
+        _ => "xlf",
+    }
+}
+
 fn default_format(output: &Output, inputs: &[Surveyed]) -> Result<Format, Error> {
     let path = output.as_path();
     let extension = path.and_then(Path::extension).unwrap_or_default();
     let extension = extension.to_string_lossy().to_lowercase();
+    let promised = match &*extension {
+        "xml" => ["xlf", "tmx"],
+        "tmx" | "po" => [&*extension; 2],
+        _ => ["xlf"; 2],
+    };
     match (path.and_then(Format::of_path), inputs) {
         (Some(Format::Document), [input])
-            if input.is_document && extension != "xml" && input.is_tmx != (extension == "tmx") =>
+            if let Some(own) = input.extension
+                && !promised.contains(&own) =>
         {
-            let own = if input.is_tmx { "tmx" } else { "xlf" };
             Err(Error::Usage(format!(
                 "a document keeps its format; name the output .{own} and not .{extension}"
             )))
@@ -161,7 +193,7 @@ fn default_format(output: &Output, inputs: &[Surveyed]) -> Result<Format, Error>
             "a .{extension} file cannot be written; use .tsv, .csv, .jsonl, .xlsx or .html, or give --format"
         ))),
         _ if output.is_terminal() => Ok(Format::Table),
-        (None, [input]) if input.is_document => Ok(Format::Document),
+        (None, [input]) if input.is_document() => Ok(Format::Document),
         _ => Ok(Format::Tsv),
     }
 }
@@ -172,7 +204,7 @@ fn into_folder<'a>(input: Surveyed<'a>, folder: &Path, asked: Option<Format>) ->
     if (path.extension()).is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
         path.set_extension("");
     }
-    let own = if input.is_document {
+    let own = if input.is_document() {
         Some(Format::Document)
     } else {
         Format::of_path(&path)
@@ -200,7 +232,11 @@ impl Planned<'_> {
     }
 
     fn check(&mut self, output: &Output) -> Result<(), Error> {
+        let HandOver { lock, only_work } = output.hand_over;
         match self.format {
+            format if lock && format != Format::Document => Err(Error::usage(
+                "locks go into the XLIFF file itself; give XLIFF input, and write it with -o",
+            )),
             Format::Xlsx if output.is_terminal() => Err(Error::usage(
                 "a workbook cannot be shown on a terminal; add -o FILE.xlsx",
             )),
@@ -209,14 +245,24 @@ impl Planned<'_> {
                 let unfit = inputs.find_map(|input| input.unfit_for_sheet.take());
                 unfit.map_or(Ok(()), |problem| Err(Error::in_file(&self.name(), problem)))
             }
-            Format::Document if !self.inputs.iter().all(|input| input.is_document) => {
+            Format::Document if !self.inputs.iter().all(|input| input.is_document()) => {
                 Err(Error::usage(
-                    "only XLIFF or TMX input comes back as a document; write .tsv, .csv, .jsonl, .xlsx or .html",
+                    "only XLIFF, TMX or PO input comes back as a document; write .tsv, .csv, .jsonl, .xlsx or .html",
                 ))
             }
             Format::Document if self.inputs.len() != 1 => Err(Error::usage(
                 "several documents cannot be written into one; give a folder, as in -o scored/",
             )),
+            Format::Document => {
+                let input = &self.inputs[0];
+                let mut asked = input.refusals.iter().zip([lock, only_work]);
+                let refusal =
+                    asked.find_map(|(refusal, is_asked)| refusal.as_ref().filter(|_| is_asked));
+                let name = input.source.file.name();
+                refusal.map_or(Ok(()), |problem| {
+                    Err(Error::Usage(format!("{name}: {problem}")))
+                })
+            }
             _ => Ok(()),
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::Write;
 
-use mtqe_formats::{Document, Header, Problem, Row, Score, Writer};
+use mtqe_formats::{Document, HandOver, Header, Problem, Row, Score, Writer};
 use mtqe_language::LanguagePair;
 use mtqe_report::Review;
 
@@ -16,6 +16,7 @@ pub(crate) struct Sink<'a> {
     name: String,
     /// Rows say which file they are from.
     names_files: bool,
+    hand_over: HandOver,
     state: State<'a>,
 }
 
@@ -33,7 +34,7 @@ impl<'a> Sink<'a> {
         triage: &Triage,
     ) -> Result<Self, Error> {
         let name = planned.name();
-        let verbatim = output.verbatim;
+        let (verbatim, hand_over) = (output.verbatim, output.hand_over);
         let colour = matches!(output.place, Place::Terminal { colour: true, .. });
         let target = match &mut output.place {
             Place::Path(path) => Target::file(planned.path.as_ref().unwrap_or(path))?,
@@ -75,6 +76,7 @@ impl<'a> Sink<'a> {
         Ok(Self {
             state: state.map_err(|problem| Error::in_file(&name, problem))?,
             names_files: planned.inputs.len() > 1,
+            hand_over,
             name,
         })
     }
@@ -89,6 +91,11 @@ impl<'a> Sink<'a> {
         let named = Some(file).filter(|_| self.names_files);
         let write = || -> Result<(), Problem> {
             for (row, score) in rows.into_iter().zip(scores) {
+                let is_left_out = self.hand_over.only_work && !row.is_work(score.as_ref());
+                // A document leaves out whole units, when it is finished.
+                if is_left_out && !matches!(self.state, State::Document(..)) {
+                    continue;
+                }
                 match &mut self.state {
                     State::Rows(writer) => writer.write(file, &row, score.as_ref())?,
                     State::Table(table) => table.write(named, &row, score.as_ref())?,
@@ -112,9 +119,10 @@ impl<'a> Sink<'a> {
         write().map_err(|problem| Error::in_file(&self.name, problem))
     }
 
-    /// `document` is the input, if it is XLIFF or TMX.
-    pub(crate) fn finish(self, document: Option<&Document>) -> Result<(), Error> {
-        let finish = || -> Result<(), Problem> {
+    /// `document` is the input, if it is one. Returns the number of segments that are locked.
+    pub(crate) fn finish(self, document: Option<&Document>) -> Result<usize, Error> {
+        let finish = || -> Result<usize, Problem> {
+            let mut locked = 0;
             let target = match self.state {
                 State::Rows(writer) => writer.finish()?,
                 State::Table(table) => table.output,
@@ -125,11 +133,12 @@ impl<'a> Sink<'a> {
                 State::Document(scores, mut target) => {
                     let changed = "the input changed while it was scored; score it again";
                     let document = document.ok_or_else(|| Problem::Unwritable(changed.into()))?;
-                    document.write(&mut target, &scores)?;
+                    locked = document.hand_over(&mut target, &scores, self.hand_over)?;
                     target
                 }
             };
-            Ok(target.commit()?)
+            target.commit()?;
+            Ok(locked)
         };
         finish().map_err(|problem| Error::in_file(&self.name, problem))
     }

@@ -1,6 +1,7 @@
 //! The `mtqe` command from end to end, offline, with a tiny `fast` model.
 
 mod files;
+mod hand_over;
 mod lm;
 mod refusals;
 mod scoring;

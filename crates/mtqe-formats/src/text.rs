@@ -1,9 +1,8 @@
-//! An XML file's bytes to text, and back to the same bytes.
+//! A whole file's bytes to text, and back to the same bytes.
 
 use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding, UTF_8, UTF_16BE, UTF_16LE};
-use quick_xml::events::Event;
 
 use crate::{Error, Input, Problem};
 
@@ -16,13 +15,17 @@ pub(crate) struct Text {
 }
 
 impl Text {
-    pub(crate) fn decode(input: Input) -> Result<Self, Error> {
+    /// A byte-order mark decides, else a stated encoding, else the one that is `declared`.
+    pub(crate) fn decode(
+        input: Input,
+        declared: fn(&Input) -> Result<&'static Encoding, Problem>,
+    ) -> Result<Self, Error> {
         let name = input.name.clone();
         let fail = |problem: Problem, line: Option<u64>| problem.at(&name, line);
         let encoding = match input.marked_encoding().or(input.stated_encoding) {
             Some(encoding) => encoding,
             None if input.head.contains(&0) => return Err(fail(Problem::Binary, None)),
-            None => declared(&input.head).map_err(|problem| fail(problem, Some(1)))?,
+            None => declared(&input).map_err(|problem| fail(problem, Some(1)))?,
         };
         let bytes = input.read_whole().map_err(|problem| fail(problem, None))?;
         let mut decoder = encoding.new_decoder_without_bom_handling();
@@ -42,6 +45,10 @@ impl Text {
         })
     }
 
+    pub(crate) fn is_unicode(&self) -> bool {
+        self.encoding.output_encoding() == UTF_8
+    }
+
     pub(crate) fn encode<'a>(&self, content: &'a str) -> Result<Cow<'a, [u8]>, Problem> {
         if !self.is_reversible {
             return Err(Problem::Unwritable(format!(
@@ -57,19 +64,4 @@ impl Text {
             encoding => encoding.encode(content).0,
         })
     }
-}
-
-fn declared(head: &[u8]) -> Result<&'static Encoding, Problem> {
-    let start = String::from_utf8_lossy(&head[..head.len().min(256)]);
-    let Ok(Event::Decl(declaration)) = quick_xml::Reader::from_str(start.trim_start()).read_event()
-    else {
-        return Ok(UTF_8);
-    };
-    let Some(Ok(label)) = declaration.encoding() else {
-        return Ok(UTF_8);
-    };
-    // A declaration of UTF-16 that can be read as ASCII is wrong, and the file is UTF-8.
-    Encoding::for_label_no_replacement(label.as_bytes())
-        .map(Encoding::output_encoding)
-        .ok_or_else(|| Problem::UnknownEncoding(label.into_owned()))
 }
