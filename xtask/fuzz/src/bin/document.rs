@@ -1,14 +1,22 @@
-//! XLIFF or TMX is refused, or is written back with its rows unchanged and its notes replaced.
+//! XLIFF, TMX or PO is refused, or is written back with its rows unchanged and its notes replaced.
 
 #![no_main]
 
 use std::fs;
 
-use mtqe_formats::{Document, Languages, Row, Score};
+use mtqe_formats::{Document, HandOver, Languages, Row, Score, Verdict};
 use mtqe_fuzz::files::{check_examples, every_options, input};
 use mtqe_fuzz::seed;
 
-const SEEDS: [&str; 3] = [
+const SEEDS: [&str; 6] = [
+    "msgid \"\"\nmsgstr \"Language: de\\nContent-Type: text/plain; charset=CP1251\\n\"\n\
+     \"Plural-Forms: nplurals=2; plural=(n%10!=1 ? 1 : 0);\\n\"\n\n# a\n#, c-format\n#| msgid \"b\"\n\
+     msgctxt \"c\"\nmsgid \"%d d\"\nmsgid_plural \"%d e\"\nmsgstr[0] \"f\"\nmsgstr[1] \"%d\"\n#~ msgid \"g\"\n",
+    "<xliff xmlns:sdl='http://sdl.com/FileTypes/SdlXliff/1.0'><doc-info><cmt-defs/></doc-info><file><body>\
+     <trans-unit><seg-source><mrk mtype='seg' mid='1'>a</mrk></seg-source><target><mrk mtype='seg' mid='1'>b</mrk>\
+     </target><sdl:seg-defs><sdl:seg id='1' conf='Draft'/></sdl:seg-defs></trans-unit></body></file></xliff>",
+    "<xliff xmlns:mq='MQXliff'><file><body><trans-unit mq:status='PreTranslated'><source>a</source>\
+     <target>b</target><mq:comments/></trans-unit></body></file></xliff>",
     "<xliff version='2.0' srcLang='en' trgLang='de'><file><unit slr:sizeRestriction='9'>\
      <mtc:matches><mtc:match type='mt' ref='#s'><target>a</target></mtc:match></mtc:matches>\
      <notes><note/></notes><originalData><data id='d'>&lt;br></data></originalData>\
@@ -65,6 +73,18 @@ fn read(bytes: &[u8], languages: Option<&Languages>) -> Option<Document> {
 
 fn write(document: &Document) -> Option<Vec<u8>> {
     let mut bytes = Vec::new();
-    let scores = vec![Some(Score::default()); document.rows().len()];
-    document.write(&mut bytes, &scores).ok().map(|()| bytes)
+    let score = |verdict| {
+        Some(Score {
+            verdict: Some(verdict),
+            ..Score::default()
+        })
+    };
+    let verdicts = [Verdict::Ship, Verdict::Edit].into_iter().cycle();
+    let scores: Vec<_> = verdicts.take(document.rows().len()).map(score).collect();
+    let hand_over = HandOver {
+        lock: !document.is_tmx() && !document.is_po(),
+        only_work: false,
+    };
+    document.hand_over(&mut bytes, &scores, hand_over).ok()?;
+    Some(bytes)
 }

@@ -1,18 +1,24 @@
 //! Real CAT files: their segments, and the round trip with fixed scores, as lxml sees them.
 
 use std::fs;
-use std::io::Cursor;
 use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use mtqe_formats::{Document, Input, Languages, Row, Score, Skip, Verdict};
+use mtqe_formats::{HandOver, Languages, Row, Skip};
 use mtqe_markup::{Code, Markup};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::Checks;
+use super::{is_held, of_all, read, write};
+use crate::check::Checks;
 use crate::peers;
+
+/// The samples with people's comments, and their segments.
+const COMMENTED: [(&str, usize); 2] = [
+    ("memoq-comments.mqxliff", 3),
+    ("trados-comments.sdlxliff", 4),
+];
 
 /// A row of the reference folder's `SOURCES.tsv`.
 #[derive(Deserialize)]
@@ -29,6 +35,11 @@ struct Seen {
     /// Whether each has the same kinds of code, with the same native content, on both sides.
     intact: Vec<bool>,
     notes: usize,
+    /// Each is the dialect's own, and every mark of Trados's has its comment.
+    notes_are_native: bool,
+    /// Whether each segment is newly confirmed and locked, in its dialect's way.
+    locked: Vec<bool>,
+    keeps_text: bool,
     keeps_bytes: bool,
     same_errors: bool,
     schema_can_fail: bool,
@@ -37,12 +48,14 @@ struct Seen {
 struct Trip {
     listed: Listed,
     rows: Vec<Row>,
+    locked: usize,
     replaces_notes: bool,
+    comes_out: bool,
 }
 
 type Claim = fn(&Trip, &Seen) -> bool;
 
-const CLAIMS: [(&str, Claim); 9] = [
+const CLAIMS: [(&str, Claim); 13] = [
     ("the listed number of segments", |trip, _| {
         trip.bilingual().count() == trip.listed.segments
     }),
@@ -70,6 +83,30 @@ const CLAIMS: [(&str, Claim); 9] = [
     ("one note for each scored segment", |trip, seen| {
         seen.notes == trip.rows.iter().filter(|row| row.skip.is_none()).count()
     }),
+    ("each dialect's own comment", |_, seen| {
+        seen.notes_are_native
+    }),
+    (
+        "the locks that lxml finds, and none on what is held",
+        |trip, seen| {
+            let rows = trip
+                .rows
+                .iter()
+                .enumerate()
+                .filter(|(_, row)| is_bilingual(row));
+            let locked: Vec<_> = rows
+                .zip(&seen.locked)
+                .filter(|(_, locked)| **locked)
+                .collect();
+            locked.len() == trip.locked && locked.iter().all(|((index, _), _)| !is_held(*index))
+        },
+    ),
+    ("comments and locks leave the text as it was", |_, seen| {
+        seen.keeps_text
+    }),
+    ("comments and locks come out again", |trip, _| {
+        trip.comes_out
+    }),
     ("every other byte kept", |_, seen| seen.keeps_bytes),
     ("scoring again replaces the notes", |trip, _| {
         trip.replaces_notes
@@ -80,15 +117,23 @@ const CLAIMS: [(&str, Claim); 9] = [
     }),
 ];
 
-pub fn run(checks: &mut Checks) -> Result<()> {
+pub(super) fn run(checks: &mut Checks) -> Result<()> {
     let list = checks.reference("cat/SOURCES.tsv")?;
     let mut list = csv::ReaderBuilder::new().delimiter(b'\t').from_path(list)?;
     let folder = tempfile::tempdir()?;
     let (mut trips, mut files) = (Vec::new(), Vec::new());
-    for listed in list.deserialize() {
+    let commented = COMMENTED.map(|(file, segments)| Listed {
+        file: file.into(),
+        exercises: String::new(),
+        segments,
+    });
+    let all = (list.deserialize().map(|listed| ("cat", listed)))
+        .chain(commented.map(|listed| ("localisation", Ok(listed))));
+    for (subfolder, listed) in all {
         let listed: Listed = listed?;
-        let original = checks.reference(&format!("cat/{}", listed.file))?;
-        let scored = folder.path().join(&listed.file);
+        let original = checks.reference(&format!("{subfolder}/{}", listed.file))?;
+        let [scored, locked] =
+            ["scored", "locked"].map(|kind| folder.path().join(format!("{kind}-{}", listed.file)));
         // Only TMX offers a choice of languages.
         let target = if listed.file.contains("en-de") {
             "de"
@@ -99,8 +144,14 @@ pub fn run(checks: &mut Checks) -> Result<()> {
             .file
             .ends_with(".tmx")
             .then(|| Languages::new("en", target));
-        trips.push(Trip::new(listed, &original, &scored, languages.as_ref())?);
-        files.push(json!({"original": original, "scored": scored, "languages": ["en-US", target]}));
+        trips.push(Trip::new(
+            listed,
+            [&original, &scored, &locked],
+            languages.as_ref(),
+        )?);
+        files.push(json!({
+            "original": original, "scored": scored, "locked": locked, "languages": ["en-US", target]
+        }));
     }
     let request = json!({"schemas": checks.reference("cat/schemas")?, "files": files});
     let seen: Vec<Seen> = peers::ask("cat_files", &request)?;
@@ -119,17 +170,15 @@ pub fn run(checks: &mut Checks) -> Result<()> {
         coded > 0,
         format!("{coded} segments"),
     );
+    let locked: usize = trips.iter().map(|trip| trip.locked).sum();
+    checks.at_least("real segments locked", locked as f64, 1.0);
     for (claim, holds) in CLAIMS {
-        let failed = trips
-            .iter()
-            .zip(&seen)
-            .filter(|(trip, seen)| !holds(trip, seen));
-        let failed: Vec<_> = failed.map(|(trip, _)| &*trip.listed.file).collect();
-        let evidence = match failed.is_empty() {
-            true => format!("all {} files", trips.len()),
-            false => format!("not in {}", failed.join(", ")),
-        };
-        checks.holds(claim, failed.is_empty(), evidence);
+        let files = trips.iter().zip(&seen);
+        of_all(
+            checks,
+            claim,
+            files.map(|(trip, seen)| (&*trip.listed.file, holds(trip, seen))),
+        );
     }
     Ok(())
 }
@@ -137,26 +186,35 @@ pub fn run(checks: &mut Checks) -> Result<()> {
 impl Trip {
     fn new(
         listed: Listed,
-        original: &Path,
-        scored: &Path,
+        [original, scored, locked]: [&Path; 3],
         languages: Option<&Languages>,
     ) -> Result<Self> {
-        let read = |bytes| Document::read(Input::new(&listed.file, Cursor::new(bytes))?, languages);
-        let document = read(fs::read(original)?)?;
-        let once = write(&document, 12.5)?;
-        fs::write(scored, &once)?;
+        let (bytes, plain) = (fs::read(original)?, HandOver::default());
+        let document = read(&listed.file, &bytes, languages)?;
+        let lock = HandOver {
+            lock: !document.is_tmx(),
+            ..plain
+        };
+        fs::write(scored, write(&document, Some(12.5), plain)?.0)?;
+        let (once, count) = write(&document, Some(12.5), lock)?;
+        fs::write(locked, &once)?;
+        let again = read(&listed.file, &once, languages)?;
         Ok(Self {
-            replaces_notes: write(&read(once)?, 7.0)? == write(&document, 7.0)?,
+            replaces_notes: write(&again, Some(7.0), plain)? == write(&document, Some(7.0), lock)?,
+            comes_out: write(&again, None, plain)?.0 == bytes,
             rows: document.rows().cloned().collect(),
+            locked: count,
             listed,
         })
     }
 
     fn bilingual(&self) -> impl Iterator<Item = &Row> {
-        self.rows
-            .iter()
-            .filter(|row| !letters(&row.source).is_empty() && !letters(&row.mt).is_empty())
+        self.rows.iter().filter(|row| is_bilingual(row))
     }
+}
+
+fn is_bilingual(row: &Row) -> bool {
+    !letters(&row.source).is_empty() && !letters(&row.mt).is_empty()
 }
 
 impl Listed {
@@ -199,16 +257,4 @@ fn letters(text: &str) -> String {
         text.replace_range(code, "");
     }
     text.split_whitespace().collect()
-}
-
-fn write(document: &Document, hter: f64) -> Result<Vec<u8>> {
-    let score = Score {
-        hter,
-        high: 40.0,
-        verdict: Some(Verdict::Ship),
-        ..Score::default()
-    };
-    let mut bytes = Vec::new();
-    document.write(&mut bytes, &vec![Some(score); document.rows().len()])?;
-    Ok(bytes)
 }
