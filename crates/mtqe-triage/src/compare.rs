@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use mtqe_core::{Finding, Verdict};
+use mtqe_core::Verdict;
 use mtqe_eval::{Bootstrap, Interval};
 use mtqe_formats::{Score, Skip};
 use mtqe_language::LanguagePair;
@@ -139,7 +139,7 @@ impl Triage<'_> {
 
     fn keyed(&self, inputs: &Inputs) -> Result<Keyed, Error> {
         let (mut keyed, mut seen) = (Keyed::default(), HashMap::new());
-        self.walk(inputs, None, true, |_, row, pair, score| {
+        self.walk(inputs, None, |_, row, pair, score| {
             let untranslated = (row.skip == Some(Skip::Untranslated)).then(|| Score {
                 hter: 100.0,
                 ..Score::default()
@@ -193,10 +193,7 @@ impl Column {
             name: name.to_owned(),
             hter: Mean::of(&hter)?,
             ships: Mean::of(&ships)?,
-            held: scores
-                .clone()
-                .filter(|score| score.findings.iter().any(Finding::is_error))
-                .count(),
+            held: scores.clone().filter(|score| score.is_held()).count(),
             errors: BTreeMap::new(),
             warnings: 0,
         };

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::iter::from_fn;
+use std::path::Path;
 
 use mtqe_checks::{Check, Consistency};
 use mtqe_core::{Progress, Stage};
@@ -9,9 +10,9 @@ use mtqe_formats::{Languages, Reader, Row, Score};
 use mtqe_language::LanguagePair;
 
 use crate::input::{Source, next_batch};
-use crate::output::plan::{Planned, plan};
+use crate::output::plan::{Planned, Surveyed, plan};
 use crate::output::sink::Sink;
-use crate::survey::Survey;
+use crate::survey::JobPairs;
 use crate::triage::segment;
 use crate::{Content, Error, Inputs, Output, Summary, Triage, protect};
 
@@ -19,89 +20,153 @@ impl Triage<'_> {
     /// Scores and checks every segment of `inputs`, and writes them to `output`.
     ///
     /// Files are read through once before any scoring, and an output file appears whole or not at
-    /// all. Among several files, those in languages that the model does not know go
-    /// in [`Summary::left_out`].
+    /// all. Among several files, those in languages that the model does not know go in
+    /// [`Summary::left_out`].
     pub fn run(&self, inputs: &Inputs, mut output: Output) -> Result<Summary, Error> {
-        let fixed = self.fixed_pair()?;
-        let options = inputs.options_for(fixed.map(Languages::from));
-        let sources = inputs.sources(&options, output.folder(), self.progress)?;
-        let Survey {
-            inputs: surveyed,
-            left_out,
-        } = self.survey(inputs, &sources, &output)?;
-        let undeclared = surveyed.iter().flat_map(|input| &input.undeclared);
-        let undeclared: Vec<_> = undeclared.map(|text| text.map(String::as_str)).collect();
-        let pair = self.job_pair(&undeclared)?;
+        output.check(self.threshold)?;
+        let sources = self.sources(inputs, output.folder())?;
+        let survey = self.survey(inputs, &sources, output.folder().is_none())?;
+        let mut job = Job::new(self, inputs, &survey.inputs)?;
         let mut summary = Summary::default();
-        summary.left_out = left_out;
-        summary.identified = (fixed.is_none() && !undeclared.is_empty()).then_some(pair);
-        let mut pairs = Vec::from_iter((!undeclared.is_empty()).then_some(pair));
-        for &declared in surveyed.iter().flat_map(|input| &input.pairs) {
-            let declared = self.pair_of(Some(declared), pair);
-            pairs.extend((!pairs.contains(&declared)).then_some(declared));
-        }
-        let total = surveyed.iter().map(|input| input.rows).sum::<Option<_>>();
-        let planned = plan(surveyed, &output)?;
-        let read = (sources.iter().flat_map(Source::paths))
-            .chain(self.model.path())
-            .chain(self.glossaries.iter().map(|glossary| &*glossary.path));
-        let written = planned.iter().filter_map(|planned| planned.path.as_deref());
-        protect(written, Content::Text, read)?;
+        summary.left_out = survey.left_out;
+        summary.identified = job.pairs.is_identified.then_some(job.pairs.pair);
+        let planned = plan(survey.inputs, &output)?;
+        self.protect(
+            &sources,
+            planned.iter().filter_map(|planned| planned.path.as_deref()),
+        )?;
+        self.prepare(&job.pairs.pairs, planned.iter().any(Planned::is_page))?;
 
-        let has_page = planned.iter().any(Planned::is_page);
-        self.prepare(&pairs, has_page)?;
-
-        let mut consistency = HashMap::new();
+        let pair = job.pairs.pair;
         for planned in planned {
             let mut sink = Sink::new(&planned, &mut output, self)?;
             // A document has an output to itself, and is written from its reader.
             let (mut last, is_page) = (None, planned.is_page());
             for input in planned.inputs {
                 let name = input.source.file.name();
-                let reopen =
-                    || Ok::<_, Error>((inputs.read(input.source, &input.options)?, Vec::new()));
-                let (reader, taken) = input.opened.map_or_else(reopen, Ok)?;
-                let reader = last.insert(reader);
-                let first = (!taken.is_empty()).then_some(Ok(taken));
-                for rows in first
-                    .into_iter()
-                    .chain(from_fn(|| next_batch(reader).transpose()))
-                {
-                    let rows = rows?;
-                    let progress = WholeJob {
-                        inner: self.progress,
-                        before: summary.rows(),
-                        total: total.unwrap_or(0),
-                    };
-                    let mut scores = self.judge_all(&rows, pair, is_page, &progress)?;
-                    for (row, score) in rows.iter().zip(&mut scores) {
-                        self.compare_with_earlier(row, score, pair, &mut consistency);
-                        summary.add(row, score.as_ref());
-                    }
+                last = Some(job.score(input, is_page, |rows, scores| {
+                    (rows.iter().zip(&scores))
+                        .for_each(|(row, score)| summary.add(row, score.as_ref()));
                     let scored = rows.iter().filter(|row| row.skip.is_none());
-                    let pairs: Vec<_> = scored.map(|row| self.pair_of(row.pair, pair)).collect();
+                    let pairs: Vec<_> = scored.map(|row| self.pair_of(row, pair)).collect();
                     for run in pairs.chunk_by(PartialEq::eq) {
                         *summary.pairs.entry(run[0].to_string()).or_default() += run.len();
                     }
-                    sink.write(&name, rows, scores, |row| self.pair_of(row.pair, pair))?;
-                }
+                    sink.write(&name, rows, scores, |row| self.pair_of(row, pair))
+                })?);
             }
-            sink.finish(last.as_ref().and_then(Reader::document))?;
+            summary.locked += sink.finish(last.as_ref().and_then(Reader::document))?;
         }
         Ok(summary)
     }
 
-    /// Adds the warning that an equal source has had another translation into the same locale.
-    fn compare_with_earlier(
+    /// Hands `take` each row of `inputs` with its file, its pair and its score, with all the checks
+    /// run. A tally that lacks a file would be wrong, so none is left out. `output` will be written.
+    pub(crate) fn walk(
         &self,
-        row: &Row,
-        score: &mut Option<Score>,
-        job: LanguagePair,
-        seen: &mut HashMap<LanguagePair, Consistency>,
-    ) {
-        if let Some(score) = score.as_mut().filter(|_| self.runs(Check::Consistency)) {
-            let seen = seen.entry(self.pair_of(row.pair, job)).or_default();
-            score.findings.extend(seen.check(segment(row)));
+        inputs: &Inputs,
+        output: Option<&Path>,
+        mut take: impl FnMut(&str, Row, LanguagePair, Option<Score>),
+    ) -> Result<(), Error> {
+        let sources = self.sources(inputs, None)?;
+        let survey = self.survey(inputs, &sources, false)?;
+        survey.left_out.into_iter().try_for_each(Err)?;
+        let mut job = Job::new(self, inputs, &survey.inputs)?;
+        self.protect(&sources, output)?;
+        self.prepare(&job.pairs.pairs, true)?;
+        for input in survey.inputs {
+            let (name, pair) = (input.source.file.name(), job.pairs.pair);
+            job.score(input, true, |rows, scores| {
+                for (row, score) in rows.into_iter().zip(scores) {
+                    let pair = self.pair_of(&row, pair);
+                    take(&name, row, pair, score);
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    fn sources(&self, inputs: &Inputs, output: Option<&Path>) -> Result<Vec<Source>, Error> {
+        let options = inputs.options_for(self.fixed_pair()?.map(Languages::from));
+        inputs.sources(&options, output, self.progress)
+    }
+
+    fn protect<'p>(
+        &'p self,
+        sources: &'p [Source],
+        written: impl IntoIterator<Item = &'p Path>,
+    ) -> Result<(), Error> {
+        let read = (sources.iter().flat_map(Source::paths))
+            .chain(self.model.path())
+            .chain(self.glossaries.iter().map(|glossary| &*glossary.path));
+        protect(written, Content::Text, read)
+    }
+}
+
+/// A job that is being scored, file by file.
+struct Job<'a> {
+    triage: &'a Triage<'a>,
+    inputs: &'a Inputs,
+    pairs: JobPairs,
+    progress: WholeJob<'a>,
+    consistency: HashMap<LanguagePair, Consistency>,
+}
+
+impl<'a> Job<'a> {
+    fn new(triage: &'a Triage, inputs: &'a Inputs, surveyed: &[Surveyed]) -> Result<Self, Error> {
+        let total = surveyed.iter().map(|input| input.rows).sum::<Option<_>>();
+        Ok(Self {
+            triage,
+            inputs,
+            pairs: triage.job_pairs(surveyed)?,
+            progress: WholeJob {
+                inner: triage.progress,
+                before: 0,
+                total: total.unwrap_or(0),
+            },
+            consistency: HashMap::new(),
+        })
+    }
+
+    /// Hands `take` each batch of `input` with its scores. Returns the reader, which is at its end.
+    fn score(
+        &mut self,
+        input: Surveyed,
+        at_any_threshold: bool,
+        mut take: impl FnMut(Vec<Row>, Vec<Option<Score>>) -> Result<(), Error>,
+    ) -> Result<Reader, Error> {
+        let (mut reader, taken) = match input.opened {
+            Some(opened) => opened,
+            None => (self.inputs.read(input.source, &input.options)?, Vec::new()),
+        };
+        let first = (!taken.is_empty()).then_some(Ok(taken));
+        for rows in first
+            .into_iter()
+            .chain(from_fn(|| next_batch(&mut reader).transpose()))
+        {
+            let rows = rows?;
+            let mut scores =
+                self.triage
+                    .judge_all(&rows, self.pairs.pair, at_any_threshold, &self.progress)?;
+            (rows.iter().zip(&mut scores))
+                .for_each(|(row, score)| self.compare_with_earlier(row, score));
+            self.progress.before += rows.len();
+            take(rows, scores)?;
+        }
+        Ok(reader)
+    }
+
+    /// Adds the warning that an equal source has had another translation into the same locale.
+    fn compare_with_earlier(&mut self, row: &Row, score: &mut Option<Score>) {
+        if let Some(score) = score
+            .as_mut()
+            .filter(|_| self.triage.runs(Check::Consistency))
+        {
+            let seen = self
+                .consistency
+                .entry(self.triage.pair_of(row, self.pairs.pair));
+            score.findings.extend(seen.or_default().check(segment(row)));
         }
     }
 }

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
-use mtqe_core::Finding;
 use mtqe_eval::{Distribution, Interval};
 use mtqe_formats::{Problem, Row, Score, Skip};
 use mtqe_report::{Cell, Table};
@@ -73,12 +72,13 @@ impl Triage<'_> {
         // Made before the scoring, so that a bad path shows at once.
         let target = output.map(Target::file).transpose()?;
         let mut seen = HashSet::new();
-        self.walk(inputs, output, true, |file, row, pair, score| {
+        self.walk(inputs, output, |file, row, pair, score| {
             if quote.files.last().is_none_or(|(name, _)| name != file) {
                 quote.files.push((file.to_owned(), Tally::default()));
             }
-            let is_work = matches!(row.skip, None | Some(Skip::Untranslated));
-            let is_repeated = is_work && !seen.insert(Fingerprint::of(&(pair, row.source.trim())));
+            let is_to_translate = matches!(row.skip, None | Some(Skip::Untranslated));
+            let is_repeated =
+                is_to_translate && !seen.insert(Fingerprint::of(&(pair, row.source.trim())));
             let of_file = quote.files.iter_mut().map(|(_, tally)| tally).next_back();
             for tally in of_file.into_iter().chain([&mut quote.total]) {
                 tally.add(&row, score.as_ref(), is_repeated);
@@ -142,7 +142,7 @@ impl Tally {
             _ if row.skip == Some(Skip::Untranslated) => &mut self.untranslated,
             None => &mut self.skipped,
             Some(_) if row.mt.trim().is_empty() => &mut self.untranslated,
-            Some(score) if score.findings.iter().any(Finding::is_error) => &mut self.held,
+            Some(score) if score.is_held() => &mut self.held,
             Some(_) if row.is_approved => &mut self.approved,
             Some(&Score {
                 hter, low, high, ..

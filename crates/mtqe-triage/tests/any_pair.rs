@@ -94,3 +94,29 @@ fn an_error_of_meaning_holds_a_segment_unless_the_check_is_skipped() {
         (Some(Verdict::Ship), bad.risk)
     );
 }
+
+#[test]
+fn a_file_that_declares_one_side_gets_the_other_from_the_text() {
+    let po = |language: &str, source: &str| {
+        format!(
+            "msgid \"\"\nmsgstr \"Language: {language}\\n\"\n\nmsgid \"{source}\"\nmsgstr \"cat\"\n"
+        )
+    };
+    let french = "src\tmt\nClick the button to save the file.\tCliquez sur le bouton pour enregistrer le fichier.\n";
+    let summary = run(&[
+        ("a.po", &po("ja", "Save")),
+        ("b.po", &po("pt_BR", "Save")),
+        ("c.po", &po("dv", "Save")),
+        ("d.tsv", french),
+    ]);
+    assert_eq!(
+        Vec::from_iter(summary.pairs.keys()),
+        ["en-fr", "en-ja", "en:pt-BR"]
+    );
+    assert!(summary.left_out[0].to_string().contains("c.po"));
+
+    let russian = "Нажмите эту кнопку, чтобы сохранить файл и выйти из программы.";
+    let summary = run(&[("a.po", &po("fr", russian))]);
+    assert_eq!(Vec::from_iter(summary.pairs.keys()), ["ru-fr"]);
+    assert_eq!(summary.identified, None);
+}

@@ -38,15 +38,15 @@ pub(crate) struct EncoderArgument {
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Input")]
 pub(crate) struct InputArguments {
-    /// TSV, CSV, JSON Lines, xlsx, XLIFF or TMX files, gzipped or not; folders of them; or `-` for
-    /// standard input
+    /// TSV, CSV, JSON Lines, xlsx, XLIFF, TMX or PO files, gzipped or not; folders of them; or `-`
+    /// for standard input
     #[arg(value_name = "INPUT", help_heading = None)]
     #[arg(required_unless_present = "mt", conflicts_with_all = ["src", "mt"])]
     paths: Vec<PathBuf>,
-    /// In place of INPUT: the sources, one on each line
+    /// In place of INPUT: the sources, one on each line, or a JSON message file
     #[arg(long, value_name = "FILE", requires = "mt")]
     src: Option<PathBuf>,
-    /// The machine translations, line by line with --src
+    /// The machine translations, line by line with --src, or by key
     #[arg(long, value_name = "FILE")]
     mt: Vec<PathBuf>,
     /// The source column, by name or by number from 1 [default: found by its name]

@@ -30,7 +30,7 @@ Examples:
   mtqe evaluate recent.tsv --model my.mtqe --max-heavy 5
   mtqe score job.xlsx --model my.mtqe --threshold 15 -o triaged.xlsx
 
-Exit status: 0 for success, 1 for bad input or a failure, 2 for bad usage.";
+Exit status: 0 for success, 1 for bad input or a failure, 2 for bad usage, 3 if --fail-on trips.";
 
 /// Predict how much post-editing a machine translation needs (HTER, 0 to 100, lower is better).
 #[derive(Parser)]

@@ -13,7 +13,7 @@ const CASES: &[(&str, i32, &str)] = &[
     (
         "score job.tsv -m m -o old.xlf",
         2,
-        "only XLIFF or TMX input",
+        "only XLIFF, TMX or PO input",
     ),
     ("score job.xlf job.xlf -m m -o old.xlf", 2, "give a folder"),
     (

@@ -13,7 +13,7 @@ fn a_header_alone_gives_a_header() {
     let folder = Folder::with_model(&[("none.csv", "src,mt\n")]);
     assert_eq!(
         folder.output("score none.csv -m m"),
-        "id\tstatus\tsrc\tmt\thter\tlow\thigh\tfindings\n"
+        "id\tstatus\tsrc\tmt\thter\tlow\thigh\tfindings\trisk\tword_count\n"
     );
 }
 
@@ -122,7 +122,7 @@ fn several_inputs_go_to_one_table_or_to_a_folder() {
     let lines: Vec<_> = table.lines().collect();
     assert_eq!(
         lines[0],
-        "file\tid\tstatus\tsrc\tmt\thter\tlow\thigh\tclient\tinput_hter\tfindings"
+        "file\tid\tstatus\tsrc\tmt\thter\tlow\thigh\tclient\tinput_hter\tfindings\trisk\tword_count"
     );
     assert!(
         lines.len() == 15 && lines[1].ends_with("\tACME\t\t") && lines[2].ends_with("\t\t5\t"),
