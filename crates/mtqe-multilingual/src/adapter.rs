@@ -7,7 +7,7 @@
 //! a, b = argmin Σ (r - mean r - a·x - b·z)² + λx |a|² + λz |b|²
 //! ```
 //!
-//! The terms are standardised, and z has a mean square length of 1. Cross-validation picks the λ.
+//! Both are standardised, and z is then divided by the root of its width. Cross-validation picks the λ.
 
 use mtqe_core::{Cancelled, Progress};
 use mtqe_eval::Folds;
@@ -19,15 +19,23 @@ use crate::alignment::dot;
 use crate::{Error, Judgement};
 
 const TERMS: usize = 7;
-/// λx: as many rows as it takes to go half of the way from no correction.
-const TERM_RIDGE: f32 = 30.0;
-/// The choices of λz, from the most cautious.
-const SUMMARY_RIDGES: [f32; 5] = [100.0, 20.0, 6.0, 2.0, 0.7];
+/// The choices of λx and λz, from the most cautious. At λx rows, a term goes half of its way.
+const RIDGES: [(f32, f32); 7] = [
+    (1000.0, 300.0),
+    (150.0, 100.0),
+    (30.0, 100.0),
+    (30.0, 20.0),
+    (15.0, 6.0),
+    (10.0, 2.0),
+    (10.0, 0.7),
+];
+/// Each bolder choice must have this much less error, since few rows favour one by chance.
+const GAIN_PER_STEP: f64 = 0.002;
 const FOLDS: usize = 5;
 /// Conjugate gradients stop after so many rounds, or when the gradient has shrunk by this much.
 const ROUNDS: usize = 60;
 const TOLERANCE: f32 = 1e-3;
-/// A term that hardly varies is not magnified beyond this spread.
+/// An input that hardly varies is not magnified beyond this spread.
 const LEAST_SPREAD: f32 = 0.02;
 
 /// A correction of HTER, learnt from as few as 50 labels.
@@ -75,9 +83,11 @@ impl Adapter {
             };
             rows.iter().zip(folds.assignment()).map(predict).collect()
         };
-        let error =
-            |(_, predicted): &(usize, Vec<f64>)| mtqe_eval::rmse(predicted, labels).unwrap_or(0.0);
-        let choices = (0..SUMMARY_RIDGES.len()).map(|choice| (choice, held_out(choice)));
+        let error = |(choice, predicted): &(usize, Vec<f64>)| {
+            mtqe_eval::rmse(predicted, labels).unwrap_or(0.0)
+                * (1.0 + GAIN_PER_STEP * *choice as f64)
+        };
+        let choices = (0..RIDGES.len()).map(|choice| (choice, held_out(choice)));
         let best = choices.min_by(|a, b| error(a).total_cmp(&error(b)));
         let (choice, held_out) = best.expect("there are choices");
         Ok((paths[FOLDS].swap_remove(choice), held_out))
@@ -132,17 +142,15 @@ impl Problem {
         let means = column_means(inputs.iter(), |value| value);
         inputs.iter_mut().for_each(|row| add(row, -1.0, &means));
         let variances = column_means(inputs.iter(), |value| value * value);
-        let of_summary = variances[TERMS..].iter().sum::<f32>();
-        let scale = |at: usize| {
+        let width = |at: usize| {
             if at < TERMS {
-                variances[at]
+                1.0
             } else {
-                of_summary
+                (means.len() - TERMS) as f32
             }
         };
-        let scales: Vec<f32> = (0..means.len())
-            .map(|at| scale(at).sqrt().max(LEAST_SPREAD).recip())
-            .collect();
+        let scale = |at: usize| (variances[at].sqrt().max(LEAST_SPREAD) * width(at).sqrt()).recip();
+        let scales: Vec<f32> = (0..means.len()).map(scale).collect();
         for row in &mut inputs {
             row.iter_mut()
                 .zip(&scales)
@@ -156,7 +164,7 @@ impl Problem {
         }
     }
 
-    /// The fit on `rows` for each of [`SUMMARY_RIDGES`], each started from the one before.
+    /// The fit on `rows` for each of [`RIDGES`], each started from the one before.
     fn path(&self, rows: &[usize], progress: &dyn Progress) -> Result<Vec<Adapter>, Cancelled> {
         let centre = column_means(rows.iter().map(|&row| &self.inputs[row]), |value| value);
         let level = mean(rows.iter().map(|&row| self.errors[row]));
@@ -173,12 +181,12 @@ impl Problem {
         };
         let right = combine(&|row| self.errors[row] - level);
         let (mut weights, mut path) = (vec![0.0; centre.len()], Vec::new());
-        for ridge in SUMMARY_RIDGES {
+        for (term_ridge, ridge) in RIDGES {
             progress.proceed()?;
             let left = |direction: &[f32]| {
                 let of_centre = dot(&centre, direction);
                 let mut product = combine(&|row| dot(&self.inputs[row], direction) - of_centre);
-                add(&mut product[..TERMS], TERM_RIDGE, direction);
+                add(&mut product[..TERMS], term_ridge, direction);
                 add(&mut product[TERMS..], ridge, &direction[TERMS..]);
                 product
             };

@@ -7,6 +7,7 @@ use mtqe_learn::{mean, sigmoid};
 use mtqe_text::hter_by_rule;
 use mtqe_text::pieces::Place;
 
+use crate::alignment::dot;
 use crate::evidence::Piece;
 use crate::network::{
     EDITED, ERROR, HTER, NAME, NEGATION, OUTPUTS, RATING, RISK, TAGS, UNMATCHED, WRONG,
@@ -15,6 +16,9 @@ use crate::pieces::tokens_of;
 
 /// A suspect takes in the neighbours that are at least this share as likely to be wrong.
 const NEIGHBOUR_SHARE: f32 = 0.5;
+/// A sentence's HTER is a mix, by these shares, of the network's own figure and the mean chance of
+/// an edit on each side. They were chosen on dev.
+const HTER_SHARES: [f32; 3] = [0.5, 0.15, 0.35];
 /// The ratings of a right copy and of an empty translation.
 const RATINGS_BY_RULE: (f32, f32) = (1.0, -3.0);
 
@@ -164,8 +168,13 @@ impl Judgement {
         self.p_bad.source.extend(&p_bad.source);
         self.p_bad.mt.extend(&p_bad.mt);
         (self.summary.iter_mut().zip(&opinion.summary)).for_each(|(sum, x)| *sum += share * x);
+        let edited = p_bad.map(|side| mean(side.iter().copied()));
         (
-            100.0 * sigmoid(outputs[HTER]),
+            100.0
+                * dot(
+                    &HTER_SHARES,
+                    &[sigmoid(outputs[HTER]), edited.source, edited.mt],
+                ),
             outputs[RATING],
             opinion.suspect.risk,
         )

@@ -46,8 +46,8 @@ pub struct Lesson {
 /// What is known about a token.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Tags {
-    /// Whether an editor changed it, or its translation.
-    pub is_edited: Option<bool>,
+    /// The chance that an editor changes it, or its translation.
+    pub edited: Option<f32>,
     /// Whether it is part of an error of meaning.
     pub is_wrong: Option<bool>,
     /// The kind of that error.
@@ -80,7 +80,7 @@ impl Tags {
     /// Knows only whether the token was edited.
     pub fn edited(is_edited: bool) -> Self {
         Self {
-            is_edited: Some(is_edited),
+            edited: Some(is_edited.into()),
             ..Self::default()
         }
     }

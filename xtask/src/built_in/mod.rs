@@ -2,6 +2,7 @@
 
 mod german;
 pub mod lessons;
+pub mod limit;
 pub mod multilingual;
 
 use std::path::PathBuf;

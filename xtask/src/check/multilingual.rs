@@ -26,6 +26,9 @@ const DEMETR: [(f64, f64); 5] = [
     (0.0, 80.0),
     (0.0, 50.0),
 ];
+/// The limit allows 10% over MT, news and interfaces together, and people translate more freely
+/// than engines do. The last is for DEMETR.
+const FALSE_ALARMS: [f64; 4] = [10.0, 16.0, 16.0, 10.0];
 /// The standard error of a percentage of [`QUICK_ROWS`] is up to 3.5 points.
 const QUICK_SLACK: f64 = 5.0;
 const SPLITS: usize = 200;
@@ -47,13 +50,18 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     checks.aims_at("critical errors, mean AUC", auc, AUC.0[size], AUC.1);
 
     let demetr = judge.demetr("dev")?;
-    for good in judge.false_alarms()?.iter().chain(&demetr[..1]) {
+    let false_alarms = judge.false_alarms()?;
+    for (good, bound) in false_alarms.iter().chain(&demetr[..1]).zip(FALSE_ALARMS) {
         let what = format!("% of good translations that `meaning` holds, {}", good.name);
-        checks.at_most(&what, good.by_meaning, 10.0 + slack);
+        checks.at_most(&what, good.by_meaning, bound + slack);
     }
     for (held, (reached, goal)) in demetr[1..].iter().zip(DEMETR) {
         let what = format!("% of DEMETR that is held, {}", held.name);
         checks.aims_at(&what, held.by_any_check, reached - slack, goal);
+        checks.report(
+            "  the same by risk alone, at 10% false alarms",
+            format!("{:.1}", held.at_ten_percent(&demetr[0])),
+        );
     }
     guarantee(checks, &post_edits)?;
     if checks.full {

@@ -86,10 +86,7 @@ fn compare(checks: &mut Checks) -> Result<()> {
     let (mut pairs, mut called, mut agreed) = (0, 0, 0);
     for (name, rows) in mqm::wmt21(checks.workspace)? {
         let mut by_engine = BTreeMap::<&str, Vec<&mqm::Row>>::new();
-        for row in rows
-            .iter()
-            .filter(|row| row.is_held_out && !row.system.starts_with("ref"))
-        {
+        for row in rows.iter().filter(|row| row.is_held_out && !row.is_human()) {
             by_engine.entry(&row.system).or_default().push(row);
         }
         let Some(pair) = by_engine

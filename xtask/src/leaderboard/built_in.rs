@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::row::{Measured, estimates, segments};
 use crate::built_in::lessons::thinned;
-use crate::built_in::multilingual::good_rows;
+use crate::built_in::limit::good_rows;
 use crate::corpus::{Corpus, SETS};
-use crate::sets::{critical, demetr, translations, wmt22};
+use crate::sets::{critical, demetr, wmt22};
 use crate::workspace::Workspace;
 
 /// Measures on at most so many `rows` of each set.
@@ -51,6 +51,18 @@ pub struct Held {
     pub rows: usize,
     pub by_meaning: f64,
     pub by_any_check: f64,
+    #[serde(skip)]
+    pub risks: Vec<f32>,
+}
+
+impl Held {
+    /// The percentage whose risk is over that of nine in ten `good` rows.
+    pub fn at_ten_percent(&self, good: &Self) -> f64 {
+        let mut risks = good.risks.clone();
+        risks.sort_by(|a, b| b.total_cmp(a));
+        let limit = risks.get(risks.len() / 10).copied().unwrap_or(1.0);
+        100.0 * mean(self.risks.iter().map(|&risk| f64::from(risk > limit)))
+    }
 }
 
 impl<'a> Judge<'a> {
@@ -169,19 +181,20 @@ impl<'a> Judge<'a> {
         kinds.map(of_kind).collect()
     }
 
-    /// People's translations that neither the training nor the limit has seen.
+    /// Good translations that neither the training nor the limit has seen.
     pub fn false_alarms(&self) -> Result<Vec<Held>> {
-        let news = ("news", translations::news(self.workspace)?);
-        let interface = ("interface", translations::interface(self.workspace)?);
-        let of_kind = |(name, sets): (_, Vec<translations::Translations>)| {
-            let of_set = |set| {
-                good_rows(set, false)
-                    .into_iter()
-                    .map(|one| row(set.pair, one.segment()))
-            };
-            self.held(name, sets.iter().flat_map(of_set).collect())
+        let of_kind = |(name, rows): (_, Vec<(_, Segment<String>)>)| {
+            self.held(
+                name,
+                rows.iter()
+                    .map(|(pair, text)| row(*pair, text.map(String::as_str)))
+                    .collect(),
+            )
         };
-        [news, interface].into_iter().map(of_kind).collect()
+        good_rows(self.workspace, false)?
+            .into_iter()
+            .map(of_kind)
+            .collect()
     }
 
     fn held(&self, name: &'static str, rows: Vec<Row>) -> Result<Held> {
@@ -204,6 +217,7 @@ impl<'a> Judge<'a> {
             rows: rows.len(),
             by_meaning: percent(|finding| finding.check == Check::Meaning.name()),
             by_any_check: percent(Finding::is_error),
+            risks: scores.iter().filter_map(|score| score.risk).collect(),
         })
     }
 

@@ -55,11 +55,15 @@ fn built_in(workspace: &Workspace, report: &mut Report, out: &Output) -> Result<
         report.table(with_mean(&caption, &columns, rows));
 
         let demetr = judge.demetr(split)?;
-        report.table(held(&format!("Built-in, DEMETR, {split}"), &demetr));
+        report.table(held(
+            &format!("Built-in, DEMETR, {split}"),
+            &demetr,
+            demetr.first(),
+        ));
         record[split] = json!({"mlqe": post_edits, "critical": critical, "demetr": demetr});
     }
     let false_alarms = judge.false_alarms()?;
-    report.table(held("Built-in, people's translations", &false_alarms));
+    report.table(held("Built-in, good translations", &false_alarms, None));
 
     let (wmt22, mut rows) = (judge.wmt22()?, Vec::new());
     for one in &wmt22 {
@@ -148,10 +152,16 @@ fn with_mean(caption: &str, columns: &[(&str, usize)], mut rows: Vec<(&str, Vec<
     table
 }
 
-fn held(caption: &str, all: &[Held]) -> Table {
+fn held(caption: &str, all: &[Held], good: Option<&Held>) -> Table {
     let mut table = Table::new(
         caption,
-        ["rows", "count", "% held by meaning", "% held by any check"],
+        [
+            "rows",
+            "count",
+            "% held by meaning",
+            "% held by any check",
+            "% over 9 in 10 good rows",
+        ],
     );
     for one in all {
         let [by_meaning, by_any] =
@@ -161,6 +171,7 @@ fn held(caption: &str, all: &[Held]) -> Table {
             Cell::figure(one.rows as f64, 0),
             by_meaning,
             by_any,
+            Cell::figure(good.map(|good| one.at_ten_percent(good)), 1),
         ]);
     }
     table

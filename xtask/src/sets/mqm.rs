@@ -31,6 +31,10 @@ pub struct Span {
 }
 
 impl Row {
+    pub fn is_human(&self) -> bool {
+        self.system.starts_with("ref")
+    }
+
     /// MQM's usual weights: 5 for a major error and 1 for a minor one.
     pub fn penalty(&self) -> f32 {
         let weight = |span: &Span| if span.is_major { 5.0 } else { 1.0 };

@@ -1,4 +1,4 @@
-use mtqe_estimator::{Estimate, Segment, Tokenization, true_hter};
+use mtqe_estimator::{Estimate, Kind, Segment, Tokenization, Trainer, true_hter};
 
 use crate::{MODEL, corpus, score};
 
@@ -17,7 +17,7 @@ fn empty_text_scores_by_rule() {
                 low: hter,
                 high: hter,
                 words,
-                sentences: Vec::new(),
+                ..Estimate::default()
             }
         );
     }
@@ -109,7 +109,9 @@ fn words_and_sentences_keep_their_places_among_markup() {
 
 #[test]
 fn only_a_right_copy_is_certain_to_need_no_edit() {
-    let scorer = MODEL.scorer().pair("en-US:de-DE".parse().unwrap());
+    let trainer = Trainer::new(Kind::Fast, "en-de".parse().unwrap());
+    let model = trainer.train(&corpus::rows(&corpus::texts(60, 1))).unwrap();
+    let scorer = model.scorer().pair("en-US:de-DE".parse().unwrap());
     for (source, mt, is_right) in [
         ("1200", "1200", true),
         ("{0}: %s", "{0}: %s", true),

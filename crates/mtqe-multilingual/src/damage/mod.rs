@@ -182,11 +182,7 @@ impl Group<'_> {
         }
         let new = edit.old.start..edit.old.start + edit.new.len();
         let changed = edit.old.len().max(edit.new.len()) as f32 / own.len() as f32;
-        let tag = |is_wrong: bool| Tags {
-            is_edited: is_wrong.then_some(true),
-            is_wrong: Some(is_wrong),
-            harm: is_wrong.then_some(edit.harm),
-        };
+        let tag = |is_wrong: bool| tags(is_wrong.then_some(edit.harm));
         let mut lesson = Lesson {
             tags: Segment::new(
                 (0..other.len())
@@ -274,13 +270,17 @@ impl Group<'_> {
     }
 }
 
+/// For a token that has this `harm`, or none.
+fn tags(harm: Option<Harm>) -> Tags {
+    Tags {
+        edited: Some(if harm.is_some() { 1.0 } else { GOOD_HTER }),
+        is_wrong: Some(harm.is_some()),
+        harm,
+    }
+}
+
 fn intact(source: &[String], mt: &[String]) -> Lesson {
-    let right = Tags {
-        // People's edits tell the rest, and have no labels or names among them.
-        is_edited: (source.len() < SHORT_TOKENS).then_some(false),
-        is_wrong: Some(false),
-        ..Tags::default()
-    };
+    let right = tags(None);
     Lesson {
         tags: Segment::new(vec![right; source.len()], vec![right; mt.len()]),
         hter: Some(GOOD_HTER),
@@ -292,15 +292,11 @@ fn intact(source: &[String], mt: &[String]) -> Lesson {
 fn gross(source: &[String], mt: &[String], edit: &Edit) -> Option<Lesson> {
     let damaged = edit.apply(mt);
     let new = edit.old.start..edit.old.start + edit.new.len();
-    let tag = |at| Tags {
-        is_edited: new.contains(&at).then_some(true),
-        is_wrong: Some(new.contains(&at)),
-        harm: new.contains(&at).then_some(edit.harm),
-    };
+    let tag = |at| tags(new.contains(&at).then_some(edit.harm));
     // The same share of the source has lost its translation.
     let lost = edit.old.start * source.len() / mt.len()..edit.old.end * source.len() / mt.len();
     let source_tag = |at| Tags {
-        is_edited: lost.contains(&at).then_some(true),
+        edited: lost.contains(&at).then_some(1.0).or(tags(None).edited),
         ..Tags::default()
     };
     (damaged != mt && !damaged.is_empty()).then(|| Lesson {

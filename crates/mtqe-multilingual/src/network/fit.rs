@@ -14,11 +14,10 @@ const BATCH_LESSONS: usize = 32;
 const LEARNING_RATE: f32 = 2.5e-3;
 /// Offsets take plain steps this large, so that they learn a set's level before the network can.
 const OFFSET_RATE: f32 = 1.0;
-/// The dropout of the states and of the hidden layers. Members take turns, and so err differently.
-const DROPOUTS: [[f32; 2]; 2] = [[0.2, 0.1], [0.45, 0.15]];
+const STATE_DROPOUT: f32 = 0.25;
+const HIDDEN_DROPOUT: f32 = 0.1;
 
-/// Trains on `rows` of `sets`, and advances `steps` by each batch's lessons. The stream of `random`
-/// is the member's number.
+/// Trains on `rows` of `sets`, and advances `steps` by each batch's lessons.
 pub(crate) fn fit(
     rows: &[Row],
     sets: &[Set],
@@ -30,8 +29,8 @@ pub(crate) fn fit(
     let mut matrices = initial_weights(&sizes(scaler.width()), random);
     let mut optimiser = AdamW::new(&matrices);
     let mut offsets = Offsets::new(sets);
-    let [state_dropout, hidden_dropout] = DROPOUTS[random.get_stream() as usize % DROPOUTS.len()]
-        .map(|rate| Dropout::new(rate, random));
+    let [state_dropout, hidden_dropout] =
+        [STATE_DROPOUT, HIDDEN_DROPOUT].map(|rate| Dropout::new(rate, random));
     let (total, mut seen) = (epochs * epoch_length(rows, sets), 0);
     let (real, mut damaged): (Vec<&Row>, Vec<_>) = rows
         .iter()

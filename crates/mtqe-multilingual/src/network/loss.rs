@@ -64,13 +64,13 @@ impl Slopes {
                     let Some(tags) = tags[span.clone()].first() else {
                         continue;
                     };
-                    let is = |kinds: &[Harm]| tags.harm.map(|harm| kinds.contains(&harm));
+                    let is = |kind| tags.harm.map(|harm| f32::from(harm == kind));
                     let targets = [
-                        tags.is_edited,
-                        tags.is_wrong,
-                        is(&[Harm::Negation]),
-                        is(&[Harm::Name]),
-                        is(&[Harm::Unmatched]),
+                        tags.edited,
+                        tags.is_wrong.map(f32::from),
+                        is(Harm::Negation),
+                        is(Harm::Name),
+                        is(Harm::Unmatched),
                     ];
                     for (tag, target) in targets.into_iter().enumerate() {
                         let Some(target) = target else { continue };
@@ -80,7 +80,7 @@ impl Slopes {
                             _ => None,
                         };
                         let logit = pass.tags[at][tag] + offset.map_or(0.0, |at| offsets[at]);
-                        let slope = share * TAG_WEIGHTS[tag] * (sigmoid(logit) - f32::from(target));
+                        let slope = share * TAG_WEIGHTS[tag] * (sigmoid(logit) - target);
                         self.tags[at][tag] = slope;
                         offset.into_iter().for_each(|at| self.offsets[at] += slope);
                     }

@@ -36,7 +36,7 @@ pub(crate) fn lessons(count: usize) -> Vec<Lesson> {
         let tags = |word: &&str| {
             let is_wrong = *word == "not" && source != mt;
             Tags {
-                is_edited: Some(is_wrong),
+                edited: Some(is_wrong.into()),
                 is_wrong: Some(is_wrong),
                 harm: is_wrong.then_some(Harm::Negation),
             }

@@ -33,8 +33,8 @@ fn rules_score_what_needs_no_model() {
             Prediction {
                 hter,
                 expected_error: None,
-                parts: Vec::new(),
-                p_bad
+                p_bad,
+                ..Prediction::default()
             },
             "{source:?} as {mt:?}"
         );

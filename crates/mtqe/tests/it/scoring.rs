@@ -125,7 +125,9 @@ fn several_inputs_go_to_one_table_or_to_a_folder() {
         "file\tid\tstatus\tsrc\tmt\thter\tlow\thigh\tclient\tinput_hter\tfindings\trisk\tword_count"
     );
     assert!(
-        lines.len() == 15 && lines[1].ends_with("\tACME\t\t") && lines[2].ends_with("\t\t5\t"),
+        lines.len() == 15
+            && lines[1].ends_with("\tACME\t\t\t\t1")
+            && lines[2].ends_with("\t\t5\t\t\t1"),
         "{table}"
     );
 
