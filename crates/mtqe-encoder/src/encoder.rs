@@ -25,7 +25,7 @@ const FILES: [&str; 3] = ["config.json", "tokenizer.json", "model.safetensors"];
 /// The subwords of a batch, few enough that its activations stay in a core's cache.
 const BATCH_SUBWORDS: usize = 192;
 /// The texts that are encoded before their states are kept.
-const TEXTS_PER_ROUND: usize = 2048;
+const TEXTS_PER_ROUND: usize = 512;
 
 /// The first half of a BERT model, which runs on rayon's current pool.
 pub struct Encoder {
@@ -196,6 +196,8 @@ impl Encoder {
         let advance = workers::counter(|done| progress.report(Stage::Reading, done, total));
         for round in missing.chunks(TEXTS_PER_ROUND) {
             let (keys, texts): (Vec<_>, Vec<_>) = round.iter().copied().unzip();
+            // Reading one row maps its neighbours too, which over a job would be the whole table.
+            self.network.checkpoint.release();
             let batches = batches(&texts);
             let states = workers::run(batches.len(), progress, |queue| {
                 let (mut buffers, mut done) = (Buffers::default(), Vec::new());
@@ -295,7 +297,7 @@ fn join(tokens: &[&str]) -> (String, Vec<usize>) {
     let mut was_unspaced = false;
     for token in tokens {
         let is_unspaced = token.starts_with(is_unspaced);
-        if !text.is_empty() && !(was_unspaced && is_unspaced) {
+        if !(text.is_empty() || was_unspaced && is_unspaced) {
             text.push(' ');
         }
         text += token;

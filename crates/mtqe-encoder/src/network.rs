@@ -24,7 +24,7 @@ const TYPES: &str = "embeddings.token_type_embeddings.weight";
 
 pub(crate) struct Network {
     /// It stays mapped for the embedding tables, of which a job reads few rows.
-    checkpoint: Checkpoint,
+    pub(crate) checkpoint: Checkpoint,
     pub(crate) config: Config,
     first_type: Vec<f32>,
     norm: Norm,

@@ -51,6 +51,18 @@ impl Checkpoint {
         })
     }
 
+    /// Takes the pages that have been read out of the process's memory. They stay in the system's
+    /// cache, and come back when they are read again.
+    pub fn release(&self) {
+        // SAFETY: the map is shared and only read, so its pages come back as they were. A failure
+        // only leaves them where they are.
+        #[cfg(unix)]
+        let _ = unsafe {
+            self.bytes
+                .unchecked_advise(memmap2::UncheckedAdvice::DontNeed)
+        };
+    }
+
     /// Whether there is a tensor of that name.
     pub fn contains(&self, name: &str) -> bool {
         self.metadata.info(name).is_some()

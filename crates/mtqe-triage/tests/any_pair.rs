@@ -17,7 +17,10 @@ fn xliff(source: &str, target: &str) -> String {
     )
 }
 
-fn run(files: &[(&str, &str)]) -> Summary {
+/// Names and contents.
+type Files<'a> = &'a [(&'a str, &'a str)];
+
+fn run(files: Files) -> Summary {
     let (folder, mut bytes) = (tempfile::tempdir().unwrap(), Vec::new());
     for (name, text) in files {
         std::fs::write(folder.path().join(name), text).unwrap();
@@ -32,7 +35,7 @@ fn run(files: &[(&str, &str)]) -> Summary {
 fn each_file_is_read_in_its_own_pair() {
     let french = "src\tmt\nClick the button to save the file.\tCliquez sur le bouton pour enregistrer le fichier.\n";
     let memory = std::fs::read_to_string("../../fixtures/cases/reading/same-language.tmx").unwrap();
-    let cases: [(&[(&str, &str)], &[&str]); 5] = [
+    let cases: [(Files, &[&str]); 5] = [
         (
             &[
                 ("a.xlf", &xliff("ja", "ko")),
