@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use mtqe_checks::{Check, Checker, identify_pair, meaning_finding};
-use mtqe_core::{Finding, Meaning, Progress, Segment, Silent, Term, TooLong, Verdict};
+use mtqe_core::{Finding, Meaning, Progress, Segment, Severity, Silent, Term, TooLong, Verdict};
 use mtqe_estimator::{Estimate, Tokenization};
 use mtqe_formats::{Row, Score};
 use mtqe_language::LanguagePair;
@@ -299,7 +299,16 @@ impl<'a> Triage<'a> {
                 .iter()
                 .rposition(Finding::is_error)
                 .map_or(0, |last| last + 1);
-            let findings = errors.map(|suspect| meaning_finding(segment(row), suspect));
+            // A model's doubt, like its score, does not outweigh a person's approval.
+            let severity = if row.is_approved {
+                Severity::Warning
+            } else {
+                Severity::Error
+            };
+            let findings = errors.map(|suspect| Finding {
+                severity,
+                ..meaning_finding(segment(row), suspect)
+            });
             score.findings.splice(after_errors..after_errors, findings);
         }
         let gate = Gate::new(score, row.is_approved);

@@ -31,7 +31,16 @@ pub fn full(workspace: &Workspace) -> Result<Estimator> {
         || train(workspace, "multilingual", &sets, &FULL),
         || TEAMS.iter().map(of_teams).collect::<Result<Vec<_>>>(),
     );
-    assemble(workspace, network?, &sets, &unseen?.concat())
+    let (network, mut unseen) = (network?, unseen?.concat());
+    // An interval widens with the network's own expected error, which is lower in the full one.
+    for ((theirs, _), (ours, _)) in
+        unseen
+            .iter_mut()
+            .zip(dev_rows(workspace, &network, &TEAMS.concat())?)
+    {
+        theirs.expected_error = ours.expected_error;
+    }
+    assemble(workspace, network, &sets, &unseen)
 }
 
 /// A smaller built-in model that has seen no row of the sets `TEAMS[0]`, to try adapting on.

@@ -17,14 +17,14 @@ use crate::leaderboard::row::Measured;
 const QUICK_ROWS: usize = 200;
 /// What has been reached, on a part and on the whole, and the goal. A level is the measured figure
 /// less what another processor's rounding can take.
-const PEARSON: ([f64; 2], f64) = ([0.0, 0.0], 0.62);
-const AUC: ([f64; 2], f64) = ([0.0, 0.0], 0.80);
+const PEARSON: ([f64; 2], f64) = ([0.565, 0.605], 0.62);
+const AUC: ([f64; 2], f64) = ([0.78, 0.765], 0.80);
 const DEMETR: [(f64, f64); 5] = [
-    (0.0, 97.0),
-    (0.0, 95.0),
-    (0.0, 85.0),
-    (0.0, 80.0),
-    (0.0, 50.0),
+    (93.0, 97.0),
+    (90.0, 95.0),
+    (65.0, 85.0),
+    (52.0, 80.0),
+    (50.0, 50.0),
 ];
 /// The limit allows 10% over MT, news and interfaces together, and people translate more freely
 /// than engines do. The last is for DEMETR.

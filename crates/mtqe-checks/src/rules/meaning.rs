@@ -8,7 +8,8 @@ pub(crate) const DESCRIPTION: Description = Description {
     finds: "A sentence that probably says something else than its source: a negation, a name, \
         words left out or added, or a wrong word. It is the one check that is learnt, by the \
         [built-in model](built-in-model.md#the-meaning-check), and it needs that model's encoder. \
-        Its place and its kind are the model's best guess.",
+        Its place and its kind are the model's best guess. In a segment that a person has approved \
+        it is a warning.",
     why: "One word can reverse a warning and still take next to no editing, so no threshold on \
         effort holds it.",
     example: Example::new(
