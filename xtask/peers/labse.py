@@ -57,7 +57,7 @@ def ctranslate(model: Any, folder: Path, threads: int) -> Callable[[Batch], obje
     return lambda batch: encoder.forward_batch(batch)
 
 
-class States(torch.nn.Module):
+class States(torch.nn.Module):  # type: ignore[misc]
     """The model with only the inputs and the output that are exported."""
 
     def __init__(self, model: Any) -> None:

@@ -8,6 +8,7 @@ use mtqe_multilingual::{Judgement, Model, Options, Set};
 
 use super::lessons::{self, TEAMS, thinned};
 use crate::corpus::Corpus;
+use crate::leaderboard::built_in::mean;
 use crate::workspace::Workspace;
 
 /// A second member added 0.001 to Pearson and 0.004 to AUC on dev, for twice the time.
@@ -32,12 +33,13 @@ pub fn full(workspace: &Workspace) -> Result<Estimator> {
         || TEAMS.iter().map(of_teams).collect::<Result<Vec<_>>>(),
     );
     let (network, mut unseen) = (network?, unseen?.concat());
-    // An interval widens with the network's own expected error, which is lower in the full one.
-    for ((theirs, _), (ours, _)) in
-        unseen
-            .iter_mut()
-            .zip(dev_rows(workspace, &network, &TEAMS.concat())?)
-    {
+    // The smaller networks lend only their errors' spread. Their common level, which is lower, and
+    // their expected errors are replaced by those of the network that the intervals are for.
+    let own = dev_rows(workspace, &network, &TEAMS.concat())?;
+    let level = |rows: &[(Judgement, f64)]| mean(rows.iter().map(|(judged, _)| judged.hter));
+    let shift = level(&own) - level(&unseen);
+    for ((theirs, _), (ours, _)) in unseen.iter_mut().zip(own) {
+        theirs.hter = (theirs.hter + shift).clamp(0.0, 100.0);
         theirs.expected_error = ours.expected_error;
     }
     assemble(workspace, network, &sets, &unseen)

@@ -132,7 +132,9 @@ impl<'a> Judge<'a> {
 
     pub fn wmt22(&self) -> Result<Vec<Ranking>> {
         let of_pair = |(pair, extension): (&'static str, &str)| {
-            let judged = self.judge(pair, wmt22::segments(self.workspace, pair)?.iter())?;
+            // LaBSE has no Pashto. The published means include it, so it is read as Persian.
+            let covered = pair.replace("ps-", "fa-");
+            let judged = self.judge(&covered, wmt22::segments(self.workspace, pair)?.iter())?;
             let ours = |quality: fn(&(f64, Meaning)) -> f64| judged.iter().map(quality).collect();
             let systems: [Vec<f64>; 5] = [
                 ours(|(_, meaning)| meaning.rating.into()),
