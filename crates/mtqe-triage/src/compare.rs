@@ -11,8 +11,9 @@ use serde::Serialize;
 
 use crate::{Error, Inputs, Triage};
 
-/// A smaller gap in mean HTER is within the model's own taste, however many segments show it.
-const LEAST_GAP: f64 = 0.5;
+/// A smaller gap in mean HTER is the model's own taste, however many segments show it: on WMT21's
+/// engines, expert raters agreed with such gaps no more often than by chance.
+const LEAST_GAP: f64 = 2.0;
 /// With fewer segments a bootstrap's intervals are too narrow.
 const LEAST_SEGMENTS: usize = 20;
 
