@@ -71,12 +71,7 @@ fn without(workspace: &Workspace, sets: &[Set], teams: &[&str]) -> Result<Model>
     train(workspace, "networks that leave teams out", &sets, &SMALL)
 }
 
-fn train(
-    workspace: &Workspace,
-    label: &str,
-    sets: &[Set],
-    options: &Options,
-) -> Result<Model> {
+fn train(workspace: &Workspace, label: &str, sets: &[Set], options: &Options) -> Result<Model> {
     let encoder = workspace.encoder()?;
     let key = workspace.cache.key("network", "mtqe-multilingual");
     let key = key.with(&(encoder.content(), options, sets));
