@@ -1,10 +1,10 @@
-//! TER and BLEU on a sentence and on a segment of thousands of tokens.
+//! TER, BLEU and chrF on a sentence and on a segment of thousands of tokens.
 #![allow(missing_docs)]
 
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use mtqe_metrics::{Bleu, BleuStats, hter};
+use mtqe_metrics::{Bleu, BleuStats, Chrf, hter};
 
 fn metrics(criterion: &mut Criterion) {
     for (size, length) in [("small", 20), ("large", 5_000)] {
@@ -22,6 +22,9 @@ fn metrics(criterion: &mut Criterion) {
         });
         group.bench_function("bleu", |b| {
             b.iter(|| Bleu::SENTENCE.score(&BleuStats::from_text(black_box(&text), &references)));
+        });
+        group.bench_function("chrf", |b| {
+            b.iter(|| Chrf::PLUS_PLUS.stats(black_box(&text), &references))
         });
     }
 }

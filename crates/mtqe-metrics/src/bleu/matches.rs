@@ -1,9 +1,8 @@
 //! Clipped n-gram matches.
 
-use foldhash::{HashMap, HashMapExt};
-
 use super::MAX_ORDER;
-use crate::intern::{Id, intern};
+use crate::intern::intern;
+use crate::matches::mark_with_counts;
 
 /// Sets `matched[i][n - 1]` if the n-gram that ends at hypothesis token `i` finds a reference
 /// n-gram that no earlier one has taken. So an n-gram's first occurrences are the ones marked,
@@ -16,7 +15,11 @@ pub(super) fn mark_matches(
     if reference.len() <= u64::BITS as usize {
         mark_with_bit_sets(hypothesis, reference, matched);
     } else {
-        mark_with_counts(hypothesis, reference, matched);
+        let (hypothesis, reference) = intern(
+            hypothesis.iter().map(AsRef::as_ref),
+            reference.iter().map(AsRef::as_ref),
+        );
+        mark_with_counts(&hypothesis, &reference, matched);
     }
 }
 
@@ -59,31 +62,4 @@ fn bucket(token: &str) -> usize {
     let byte = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0));
     let bytes = token.as_bytes();
     (byte(bytes.first()) * 31 + byte(bytes.last()) * 7 + bytes.len() * 13) % BUCKETS
-}
-
-fn mark_with_counts(
-    hypothesis: &[impl AsRef<str>],
-    reference: &[impl AsRef<str>],
-    matched: &mut [[bool; MAX_ORDER]],
-) {
-    let (hypothesis, reference) = intern(
-        hypothesis.iter().map(AsRef::as_ref),
-        reference.iter().map(AsRef::as_ref),
-    );
-    let mut free = HashMap::<&[Id], usize>::with_capacity(reference.len());
-    for order in 0..MAX_ORDER {
-        free.clear();
-        for ngram in reference.windows(order + 1) {
-            *free.entry(ngram).or_default() += 1;
-        }
-        for (ngram, matched) in hypothesis
-            .windows(order + 1)
-            .zip(matched.iter_mut().skip(order))
-        {
-            if let Some(count @ 1..) = free.get_mut(ngram) {
-                *count -= 1;
-                matched[order] = true;
-            }
-        }
-    }
 }

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use crate::space::is_space;
+
 /// The tokens of sacrebleu's default tokeniser, `13a`.
 pub fn tokenize_13a(text: &str) -> Vec<String> {
     let text = unescape(text);
@@ -86,8 +88,3 @@ const MAY_SPLIT: [bool; 256] = {
     }
     table
 };
-
-/// White space as Python has it, which includes the four ASCII information separators.
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{1C}'..='\u{1F}')
-}

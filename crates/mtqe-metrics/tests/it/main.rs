@@ -1,6 +1,8 @@
 //! Tests of the public API. `cargo xtask check` compares with sacrebleu on real and random text.
 
 mod bleu;
+mod chrf;
+mod corpus;
 mod ter;
 
 use proptest::prelude::*;
