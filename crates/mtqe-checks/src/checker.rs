@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use mtqe_core::{Finding, MaxLength, Segment, Term};
+use mtqe_core::{Finding, MaxLength, Memo, Segment, Term};
 use mtqe_language::LanguagePair;
 
 use crate::Check;
@@ -19,15 +19,23 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Every check, with no glossary.
+    /// Every check, with no glossary. A pair's rules are prepared once for the whole process.
     pub fn new(pair: LanguagePair) -> Self {
-        Self::prepare(
-            Setup {
+        static PREPARED: Memo<LanguagePair, Checker> = Memo::new();
+        PREPARED.get(pair, || {
+            let setup = Setup {
                 pair,
                 glossary: Arc::default(),
-            },
-            Vec::new(),
-        )
+            };
+            let rules = (Check::ALL.iter())
+                .filter_map(|&check| Some((check, check.prepare(&setup)?)))
+                .collect();
+            Self {
+                setup,
+                skipped: Vec::new(),
+                rules,
+            }
+        })
     }
 
     /// Turns one check off.
@@ -40,26 +48,25 @@ impl Checker {
 
     /// Sets the terms that are required or forbidden.
     #[must_use]
-    pub fn glossary(self, terms: impl Into<Arc<[Term]>>) -> Self {
-        Self::prepare(
-            Setup {
-                glossary: terms.into(),
-                ..self.setup
-            },
-            self.skipped,
-        )
+    pub fn glossary(mut self, terms: impl Into<Arc<[Term]>>) -> Self {
+        self.setup.glossary = terms.into();
+        // No other rule reads the glossary.
+        let rule = |&check: &Check| {
+            let kept = self.rules.iter().find(|(kept, _)| *kept == check);
+            match check {
+                Check::Terms if self.runs(check) => Some((check, check.prepare(&self.setup)?)),
+                _ => kept.cloned(),
+            }
+        };
+        self.rules = Check::ALL.iter().filter_map(rule).collect();
+        self
     }
 
     /// The same checks and glossary for another pair.
     #[must_use]
     pub fn for_pair(&self, pair: LanguagePair) -> Self {
-        Self::prepare(
-            Setup {
-                pair,
-                ..self.setup.clone()
-            },
-            self.skipped.clone(),
-        )
+        let checker = (self.skipped.iter().copied()).fold(Self::new(pair), Self::skip);
+        checker.glossary(self.setup.glossary.clone())
     }
 
     /// The languages that it checks.
@@ -96,18 +103,6 @@ impl Checker {
         }
         findings.sort_by_key(|finding| finding.severity);
         findings
-    }
-
-    fn prepare(setup: Setup, skipped: Vec<Check>) -> Self {
-        let checks = Check::ALL.iter().filter(|check| !skipped.contains(check));
-        let rules = checks
-            .filter_map(|&check| Some((check, check.prepare(&setup)?)))
-            .collect();
-        Self {
-            setup,
-            skipped,
-            rules,
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod fault;
 mod finding;
 mod job;
+mod memo;
 mod prediction;
 mod progress;
 mod rows_seen;
@@ -13,6 +14,7 @@ mod steps;
 pub use fault::Fault;
 pub use finding::{Finding, Severity};
 pub use job::{MaxLength, Term, Verdict};
+pub use memo::Memo;
 pub use prediction::{Harm, HeldOut, Meaning, Part, Prediction, Suspect, Word};
 pub use progress::{Cancelled, Progress, Silent, Stage};
 pub use rows_seen::RowsSeen;

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use mtqe_core::TooLong;
-
 use crate::parallel::Parallel;
 use crate::row::Entry;
-use crate::table::{Segments, is_error};
+use crate::table::Segments;
 use crate::{Document, Error, Input, Kind, Options, Problem, Row, Skip, messages, structure};
 
 /// The rows of an input, in order. Text formats are read as the rows are asked for. It stops after
@@ -167,25 +165,9 @@ impl Reader {
         let Some(mut entry) = next else {
             return Ok(None);
         };
-        let row = &mut entry.row;
-        let truth = entry.post_edit.iter().chain(&entry.label);
-        if matches!(self.source, Source::Table(_) | Source::Parallel(_))
-            && [&row.source, &row.mt]
-                .into_iter()
-                .chain(truth)
-                .any(|text| is_error(text))
-        {
-            row.skip.get_or_insert(Skip::CellError);
-        }
-        if row.skip.is_none() && row.source.trim().is_empty() {
-            row.skip = Some(Skip::Empty);
-        }
-        if row.skip.is_none() {
-            for text in [&row.source, &row.mt].into_iter().chain(&entry.post_edit) {
-                TooLong::check(text)
-                    .map_err(|long| Problem::from(long).at(&self.name, row.line))?;
-            }
-        }
+        let has_cells = matches!(self.source, Source::Table(_) | Source::Parallel(_));
+        let screened = entry.screen(has_cells);
+        screened.map_err(|long| Problem::from(long).at(&self.name, entry.row.line))?;
         Ok(Some(entry))
     }
 }

@@ -5,12 +5,13 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use mtqe_core::{MaxLength, Side, Verdict};
+use mtqe_core::{MaxLength, Side, TooLong, Verdict};
 use mtqe_language::{Language, LanguagePair};
 
 use crate::Score;
 use crate::cell::Cell;
 use crate::history::{History, State};
+use crate::table::is_error;
 
 /// One row of a table, one line of parallel files, or one segment of a CAT file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,6 +42,15 @@ pub struct Row {
 }
 
 impl Row {
+    /// The row that a table gives for these two cells. It is marked as skipped if its source is
+    /// blank, or if either is a spreadsheet's error.
+    pub fn new(source: impl Into<String>, mt: impl Into<String>) -> Self {
+        let mut entry = Entry::default();
+        (entry.row.source, entry.row.mt) = (source.into(), mt.into());
+        entry.mark_skipped(true);
+        entry.row
+    }
+
     /// The words of the source, without its tags, inline codes and placeholders.
     ///
     /// A word is what stands between spaces or em dashes and has a letter or a digit, so `don't`,
@@ -82,6 +92,29 @@ pub(crate) struct Entry {
     pub(crate) had_our_lock: bool,
     /// In a CAT file, the document that it is from, and its id there.
     pub(crate) place: Option<(Option<Arc<str>>, String)>,
+}
+
+impl Entry {
+    /// Marks it if it has nothing to score, and refuses it if it has too much.
+    pub(crate) fn screen(&mut self, has_cells: bool) -> Result<(), TooLong> {
+        self.mark_skipped(has_cells);
+        let texts = [&self.row.source, &self.row.mt].into_iter();
+        (texts.chain(&self.post_edit))
+            .filter(|_| self.row.skip.is_none())
+            .try_for_each(|text| TooLong::check(text))
+    }
+
+    fn mark_skipped(&mut self, has_cells: bool) {
+        let row = &mut self.row;
+        let truth = self.post_edit.iter().chain(&self.label);
+        let mut texts = [&row.source, &row.mt].into_iter().chain(truth);
+        if has_cells && texts.any(|text| is_error(text)) {
+            row.skip.get_or_insert(Skip::CellError);
+        }
+        if row.source.trim().is_empty() {
+            row.skip.get_or_insert(Skip::Empty);
+        }
+    }
 }
 
 /// Why a segment is left out.

@@ -2,6 +2,8 @@
 
 use mtqe_core::{Finding, Verdict, Word};
 
+use crate::Cell;
+
 /// The findings that a cell or a note lists, and the characters of each. Together they fit a cell
 /// of Excel's.
 const LISTED_FINDINGS: usize = 30;
@@ -32,6 +34,11 @@ impl Score {
     /// Whether a finding is an error, which keeps the segment from shipping at any threshold.
     pub fn is_held(&self) -> bool {
         self.findings.iter().any(Finding::is_error)
+    }
+
+    pub(crate) fn risk_cell(&self) -> Option<Cell> {
+        let risk = self.risk.filter(|risk| risk.is_finite())?;
+        Some(Cell::Json(format!("{risk:.3}")))
     }
 
     /// The findings on one line, errors first: `error (numbers): … | warning (spaces): …`.

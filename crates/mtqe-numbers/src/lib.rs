@@ -15,12 +15,13 @@ mod unpaired;
 mod value;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 pub use comparison::{Comparison, Match, Mismatch, MismatchKind};
 pub use mtqe_core::{Segment, Severity};
 pub use mtqe_language::LanguagePair;
 
-use mtqe_core::Side;
+use mtqe_core::{Memo, Side};
 
 use crate::chars::{Class, class};
 use crate::locale::Locale;
@@ -45,6 +46,12 @@ impl Numbers {
             target: Locale::new(pair.target()),
             wordings: [pair.source(), pair.target()].map(|language| Wording::new(language.code())),
         }
+    }
+
+    /// As [`new`](Self::new), which takes milliseconds, but built once for the whole process.
+    pub fn shared(pair: LanguagePair) -> Arc<Self> {
+        static BUILT: Memo<LanguagePair, Arc<Numbers>> = Memo::new();
+        BUILT.get(pair, || Arc::new(Self::new(&pair)))
     }
 
     /// Compares a segment's plain prose. Digits in markup, placeholders or addresses would count as numbers.

@@ -27,6 +27,14 @@ pub enum Error {
         /// Its length.
         cause: TooLong,
     },
+    /// A JSON object is not a segment that can be scored.
+    #[error("segment {}: {cause}", index + 1)]
+    Segment {
+        /// Its place among those given, from 0.
+        index: usize,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// A file declares a language that the built-in model does not know.
     #[error("{file}: {cause}")]
     NotCovered {

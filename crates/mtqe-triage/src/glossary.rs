@@ -10,6 +10,7 @@ use mtqe_language::LanguagePair;
 
 use crate::Error;
 
+#[derive(Clone)]
 pub(crate) struct Glossary {
     pub(crate) path: PathBuf,
     /// Held, since each pair of locales reads it again and it may have come through a pipe.

@@ -1,19 +1,17 @@
 //! A whole job, from files to files.
 
-use std::collections::HashMap;
 use std::iter::from_fn;
 use std::path::Path;
 
-use mtqe_checks::{Check, Consistency};
 use mtqe_core::{Progress, Stage};
 use mtqe_formats::{Languages, Reader, Row, Score};
 use mtqe_language::LanguagePair;
 
 use crate::input::{Source, next_batch};
+use crate::judge::Earlier;
 use crate::output::plan::{Planned, Surveyed, plan};
 use crate::output::sink::Sink;
 use crate::survey::JobPairs;
-use crate::triage::segment;
 use crate::{Content, Error, Inputs, Output, Summary, Triage, protect};
 
 impl Triage<'_> {
@@ -110,7 +108,7 @@ struct Job<'a> {
     inputs: &'a Inputs,
     pairs: JobPairs,
     progress: WholeJob<'a>,
-    consistency: HashMap<LanguagePair, Consistency>,
+    earlier: Earlier,
 }
 
 impl<'a> Job<'a> {
@@ -125,7 +123,7 @@ impl<'a> Job<'a> {
                 before: 0,
                 total: total.unwrap_or(0),
             },
-            consistency: HashMap::new(),
+            earlier: Earlier::default(),
         })
     }
 
@@ -149,25 +147,15 @@ impl<'a> Job<'a> {
             let mut scores =
                 self.triage
                     .judge_all(&rows, self.pairs.pair, at_any_threshold, &self.progress)?;
-            (rows.iter().zip(&mut scores))
-                .for_each(|(row, score)| self.compare_with_earlier(row, score));
+            for (row, score) in rows.iter().zip(&mut scores) {
+                if let Some(score) = score {
+                    (self.earlier).compare(self.triage, self.pairs.pair, row, score);
+                }
+            }
             self.progress.before += rows.len();
             take(rows, scores)?;
         }
         Ok(reader)
-    }
-
-    /// Adds the warning that an equal source has had another translation into the same locale.
-    fn compare_with_earlier(&mut self, row: &Row, score: &mut Option<Score>) {
-        if let Some(score) = score
-            .as_mut()
-            .filter(|_| self.triage.runs(Check::Consistency))
-        {
-            let seen = self
-                .consistency
-                .entry(self.triage.pair_of(row, self.pairs.pair));
-            score.findings.extend(seen.or_default().check(segment(row)));
-        }
     }
 }
 

@@ -1,12 +1,16 @@
 //! Looks through a job's files before any scoring, and settles their languages.
 
-use mtqe_core::Side;
-use mtqe_formats::{Languages, Options, Reader};
+use mtqe_core::{Segment, Side};
+use mtqe_formats::{Languages, Options, Reader, Row};
 use mtqe_language::{Language, LanguagePair};
 
 use crate::input::Source;
 use crate::output::plan::Surveyed;
 use crate::{Error, Inputs, Triage};
+
+/// The rows of each input that tell the languages of a job, and the most bytes of each.
+pub(crate) const SAMPLE_ROWS: usize = 200;
+const SAMPLE_BYTES: usize = 600;
 
 /// The inputs that can be scored, and why each of the others cannot.
 pub(crate) struct Survey<'s> {
@@ -153,4 +157,11 @@ pub(crate) fn complete((side, language): (Side, Language), job: LanguagePair) ->
         Side::Source => LanguagePair::new(language, *job.target()),
         Side::Mt => LanguagePair::new(*job.source(), language),
     }
+}
+
+/// As much of `row` as helps to tell its languages.
+pub(crate) fn sample(row: &Row) -> Segment<&str> {
+    let [source, mt] =
+        [&row.source, &row.mt].map(|text| &text[..text.floor_char_boundary(SAMPLE_BYTES)]);
+    Segment::new(source, mt)
 }

@@ -1,25 +1,23 @@
-//! From rows to scores, findings and verdicts.
+//! The settings of a job, and the languages and checks that follow from them.
 
-use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
-use mtqe_checks::{Check, Checker, identify_pair, meaning_finding};
-use mtqe_core::{Finding, Meaning, Progress, Segment, Severity, Silent, Term, TooLong, Verdict};
-use mtqe_estimator::{Estimate, Tokenization};
-use mtqe_formats::{Row, Score};
+use mtqe_checks::{Check, Checker, identify_pair};
+use mtqe_core::{Memo, Progress, Segment, Silent, Term};
+use mtqe_estimator::Tokenization;
+use mtqe_formats::Row;
 use mtqe_language::LanguagePair;
-use rayon::prelude::*;
 
 use crate::glossary::Glossary;
-use crate::survey::complete;
-use crate::verdict::{Gate, shown};
-use crate::{Error, Model, sentences};
+use crate::survey::{SAMPLE_ROWS, complete, sample};
+use crate::{Error, Model};
 
 /// A model, the checks and a threshold. It can be shared between threads.
 ///
 /// [`new`](Self::new) has every check on and no threshold, and the other builders change one
-/// setting each.
+/// setting each. A clone shares the prepared glossaries, also under another pair or threshold.
+#[derive(Clone)]
 pub struct Triage<'a> {
     pub(crate) model: &'a Model,
     pub(crate) pair: Option<LanguagePair>,
@@ -28,13 +26,10 @@ pub struct Triage<'a> {
     pub(crate) progress: &'a dyn Progress,
     pub(crate) glossaries: Vec<Glossary>,
     skipped: Vec<Check>,
-    terms: Vec<Term>,
-    /// One for each pair of locales that has come up.
-    checkers: Mutex<HashMap<LanguagePair, Checker>>,
+    terms: Arc<Vec<Term>>,
+    /// For the pairs of locales that have come up lately.
+    checkers: Arc<Memo<LanguagePair, Checker>>,
 }
-
-/// A row's score, unless the row is marked as skipped.
-type Judged = Result<Option<Score>, TooLong>;
 
 impl<'a> Triage<'a> {
     /// Triage with `model`.
@@ -47,8 +42,8 @@ impl<'a> Triage<'a> {
             progress: &Silent,
             glossaries: Vec::new(),
             skipped: Vec::new(),
-            terms: Vec::new(),
-            checkers: Mutex::default(),
+            terms: Arc::default(),
+            checkers: Arc::default(),
         }
     }
 
@@ -69,14 +64,14 @@ impl<'a> Triage<'a> {
     /// Turns checks off.
     pub fn skip(mut self, checks: impl IntoIterator<Item = Check>) -> Self {
         self.skipped.extend(checks);
-        self.checkers = Mutex::default();
+        self.checkers = Arc::default();
         self
     }
 
     /// Adds terms that are required or forbidden.
     pub fn terms(mut self, terms: impl IntoIterator<Item = Term>) -> Self {
-        self.terms.extend(terms);
-        self.checkers = Mutex::default();
+        Arc::make_mut(&mut self.terms).extend(terms);
+        self.checkers = Arc::default();
         self
     }
 
@@ -88,7 +83,7 @@ impl<'a> Triage<'a> {
             glossary.terms(pair)?;
         }
         self.glossaries.push(glossary);
-        self.checkers = Mutex::default();
+        self.checkers = Arc::default();
         Ok(self)
     }
 
@@ -102,33 +97,6 @@ impl<'a> Triage<'a> {
     pub fn progress(mut self, progress: &'a dyn Progress) -> Self {
         self.progress = progress;
         self
-    }
-
-    /// One result for each of `rows`, in order: its score, `None` if it is marked as skipped, or an
-    /// error of its own.
-    ///
-    /// No result depends on the other rows, unless the built-in model is told no pair: it then takes
-    /// that of the rows which declare none from their text as a whole.
-    pub fn judge(&self, rows: &[Row]) -> Result<Vec<Result<Option<Score>, TooLong>>, Error> {
-        self.judge_with(rows, self.pair_of_rows(rows)?, false, self.progress)
-    }
-
-    /// As [`judge`](Self::judge), where one bad row fails them all. The findings must hold
-    /// `at_any_threshold` if their reader can move it.
-    pub(crate) fn judge_all(
-        &self,
-        rows: &[Row],
-        job: LanguagePair,
-        at_any_threshold: bool,
-        progress: &dyn Progress,
-    ) -> Result<Vec<Option<Score>>, Error> {
-        let judged = self
-            .judge_with(rows, job, at_any_threshold, progress)?
-            .into_iter()
-            .enumerate();
-        judged
-            .map(|(index, score)| score.map_err(|cause| Error::TooLong { index, cause }))
-            .collect()
     }
 
     /// The model's own languages, or those that the built-in model takes if nothing tells others.
@@ -154,11 +122,13 @@ impl<'a> Triage<'a> {
         Ok(self.fixed_pair()?.or_else(identified).unwrap_or(usual))
     }
 
-    pub(crate) fn pair_of_rows(&self, rows: &[Row]) -> Result<LanguagePair, Error> {
+    /// The languages of those of `rows` that declare none: the stated pair, else the model's, else
+    /// what their text tells.
+    pub fn pair_of_rows(&self, rows: &[Row]) -> Result<LanguagePair, Error> {
         let undeclared = rows
             .iter()
             .filter(|row| row.skip.is_none() && row.pair.is_none());
-        self.job_pair(&undeclared.map(segment).collect::<Vec<_>>())
+        self.job_pair(&undeclared.take(SAMPLE_ROWS).map(sample).collect::<Vec<_>>())
     }
 
     /// A row's locales: those stated, else those declared, else the job's.
@@ -199,135 +169,20 @@ impl<'a> Triage<'a> {
     }
 
     /// Whether the `meaning` check needs the built-in network beside the model.
-    fn asks_judge(&self, at_any_threshold: bool) -> bool {
+    pub(crate) fn asks_judge(&self, at_any_threshold: bool) -> bool {
         let has_verdicts = at_any_threshold || self.threshold.is_some();
         has_verdicts && self.runs(Check::Meaning) && !self.model.judges_meaning()
     }
 
-    fn judge_with(
-        &self,
-        rows: &[Row],
-        job: LanguagePair,
-        at_any_threshold: bool,
-        progress: &dyn Progress,
-    ) -> Result<Vec<Judged>, Error> {
-        let mut by_pair: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, row) in rows.iter().enumerate() {
-            if row.skip.is_none() {
-                by_pair
-                    .entry(self.pair_of(row, job))
-                    .or_default()
-                    .push(index);
+    pub(crate) fn checker(&self, pair: LanguagePair) -> Result<Checker, Error> {
+        self.checkers.try_get(pair, || {
+            let mut terms = self.terms.to_vec();
+            for glossary in &self.glossaries {
+                terms.extend(glossary.terms(pair)?);
             }
-        }
-        let mut judged = vec![Ok(None); rows.len()];
-        for (pair, indices) in by_pair {
-            let rows: Vec<&Row> = indices.iter().map(|&index| &rows[index]).collect();
-            let scores = self.judge_in(pair, &rows, at_any_threshold, progress)?;
-            for (index, score) in indices.into_iter().zip(scores) {
-                judged[index] = score.map(Some);
-            }
-        }
-        Ok(judged)
-    }
-
-    fn judge_in(
-        &self,
-        pair: LanguagePair,
-        rows: &[&Row],
-        at_any_threshold: bool,
-        progress: &dyn Progress,
-    ) -> Result<Vec<Result<Score, TooLong>>, Error> {
-        let segments: Vec<_> = rows.iter().map(|row| segment(row)).collect();
-        let estimates = (self.model.estimator().scorer())
-            .pair(pair)
-            .tokenization(self.tokenization)
-            .progress(progress)
-            .score(&segments)?;
-        let checker = self.checker(pair)?;
-        let mut scores: Vec<_> = (rows, estimates)
-            .into_par_iter()
-            .map(|(row, estimate)| Ok(self.score(row, estimate?, &checker)))
-            .collect();
-        if self.asks_judge(at_any_threshold) {
-            // The check is slow, and cannot change an `edit`.
-            let scored = rows
-                .iter()
-                .zip(&mut scores)
-                .filter_map(|(row, score)| Some((row, score.as_mut().ok()?)));
-            let open: Vec<_> = scored
-                .filter(|(_, score)| at_any_threshold || score.verdict != Some(Verdict::Edit))
-                .collect();
-            let segments: Vec<_> = open.iter().map(|(row, _)| segment(row)).collect();
-            let meanings = self
-                .model
-                .meanings(&segments, (pair, self.tokenization), progress)?;
-            for ((row, score), meaning) in open.into_iter().zip(meanings) {
-                self.conclude(row, score, meaning);
-            }
-        }
-        Ok(scores)
-    }
-
-    fn score(&self, row: &Row, estimate: Estimate, checker: &Checker) -> Score {
-        let source = row.source_to_check();
-        let mut findings = checker.check_within(Segment::new(&source, &row.mt), row.max_length);
-        if self.runs(Check::Sentences) {
-            let wrong = sentences::grossly_wrong(&estimate.sentences, &findings);
-            findings.splice(..0, wrong);
-        }
-        let mut score = Score {
-            hter: shown(estimate.hter),
-            low: shown(estimate.low),
-            high: shown(estimate.high),
-            words: estimate.words,
-            source_words: estimate.source_words,
-            findings,
-            ..Score::default()
-        };
-        self.conclude(row, &mut score, estimate.meaning);
-        score
-    }
-
-    /// Adds the risk and its findings, and gives the verdict.
-    fn conclude(&self, row: &Row, score: &mut Score, meaning: Option<Meaning>) {
-        if let Some(Meaning { risk, errors, .. }) = meaning {
-            score.risk = Some(risk);
-            let errors = errors.iter().filter(|_| self.runs(Check::Meaning));
-            let after_errors = score
-                .findings
-                .iter()
-                .rposition(Finding::is_error)
-                .map_or(0, |last| last + 1);
-            // A model's doubt, like its score, does not outweigh a person's approval.
-            let severity = if row.is_approved {
-                Severity::Warning
-            } else {
-                Severity::Error
-            };
-            let findings = errors.map(|suspect| Finding {
-                severity,
-                ..meaning_finding(segment(row), suspect)
-            });
-            score.findings.splice(after_errors..after_errors, findings);
-        }
-        let gate = Gate::new(score, row.is_approved);
-        score.verdict = self.threshold.map(|threshold| gate.verdict(threshold));
-    }
-
-    fn checker(&self, pair: LanguagePair) -> Result<Checker, Error> {
-        let checkers = || self.checkers.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(checker) = checkers().get(&pair) {
-            return Ok(checker.clone());
-        }
-        let mut terms = self.terms.clone();
-        for glossary in &self.glossaries {
-            terms.extend(glossary.terms(pair)?);
-        }
-        let checker = (self.skipped.iter().copied()).fold(Checker::new(pair), Checker::skip);
-        let checker = checker.glossary(terms);
-        checkers().insert(pair, checker.clone());
-        Ok(checker)
+            let checker = (self.skipped.iter().copied()).fold(Checker::new(pair), Checker::skip);
+            Ok(checker.glossary(terms))
+        })
     }
 }
 

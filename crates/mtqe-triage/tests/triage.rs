@@ -3,33 +3,26 @@
 use std::sync::LazyLock;
 
 use mtqe_core::MAX_SEGMENT_CHARS;
-use mtqe_formats::Skip;
-use mtqe_triage::{Check, Fault, Format, Inputs, Model, Output, Progress, Row, Triage, Verdict};
+use mtqe_triage::{
+    Check, Fault, Format, Inputs, JsonRow, Model, Output, Progress, Row, Skip, Triage, Verdict,
+};
 
 /// A small English-Chinese model.
 static MODEL: LazyLock<Model> =
     LazyLock::new(|| Model::load("../mtqe-estimator/tests/stored/fast-v1.mtqe").unwrap());
 const ESCAPES: &str = "../../fixtures/cases/reading/esc.tsv";
 
-fn row(source: &str, mt: &str) -> Row {
-    Row {
-        source: source.into(),
-        mt: mt.into(),
-        ..Row::default()
-    }
-}
-
 #[test]
 fn each_row_gets_its_own_result() {
     let locked = Row {
         skip: Some(Skip::Locked),
-        ..row("12", "12")
+        ..Row::new("12", "12")
     };
     let rows = [
-        row("12", "12"),
-        row("12", &"1".repeat(MAX_SEGMENT_CHARS + 1)),
+        Row::new("12", "12"),
+        Row::new("12", &"1".repeat(MAX_SEGMENT_CHARS + 1)),
         locked,
-        row("12", "21"),
+        Row::new("12", "21"),
     ];
     let triage = Triage::new(&MODEL).skip([Check::Meaning]).threshold(100.0);
     let judged = std::thread::scope(|scope| scope.spawn(|| triage.judge(&rows)).join().unwrap());
@@ -49,6 +42,70 @@ fn each_row_gets_its_own_result() {
             Some(Some(Verdict::Edit))
         ]
     );
+}
+
+#[test]
+fn objects_in_memory_give_the_lines_that_a_file_of_them_gives() {
+    let objects = [
+        r#"{"src": "Save 12 files", "mt": "保存 21 个文件", "hter": 1.50, "note": {"a": [1]}}"#,
+        r#"{"src": "Save 12 files", "mt": "保存 12 个文件", "hter": null}"#,
+        r#"{"mt": "空", "src": " "}"#,
+        r##"{"src": "Total", "mt": "#N/A"}"##,
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let job = folder.path().join("job.jsonl");
+    std::fs::write(&job, objects.join("\n")).unwrap();
+    let triage = Triage::new(&MODEL).skip([Check::Meaning]).threshold(100.0);
+    let mut written = Vec::new();
+    let output = Output::stream(&mut written).format(Format::Jsonl);
+    triage.run(&Inputs::path(job), output).unwrap();
+
+    let rows = triage.read_json(objects).unwrap();
+    let rows: Vec<_> = rows.into_iter().map(Result::unwrap).collect();
+    let line = |(row, score): (&Row, mtqe_triage::Judged)| {
+        serde_json::to_string(&JsonRow::new(row, score.unwrap().as_ref(), true)).unwrap() + "\n"
+    };
+    let lines: String = (rows.iter().zip(triage.judge(&rows).unwrap()).map(line)).collect();
+    assert_eq!(lines, String::from_utf8(written).unwrap());
+    assert!(lines.contains(r#""input_hter":1.50"#) && lines.contains("consistency"));
+    assert_eq!(Row::new(" ", "空").skip, rows[2].skip);
+}
+
+#[test]
+fn a_bad_object_fails_alone() {
+    let objects = [
+        r#"{"src": "a"}"#,
+        "7",
+        r#"{"src": "a", "mt": ["b"]}"#,
+        r#"{"src": "a", "mt": "b"}"#,
+    ];
+    let read = Triage::new(&MODEL).read_json(objects).unwrap();
+    for (index, result) in read[..3].iter().enumerate() {
+        let message = result.as_ref().unwrap_err().to_string();
+        assert!(message.starts_with(&format!("segment {}: ", index + 1)));
+    }
+    assert_eq!(read[3].as_ref().unwrap().id.as_str(), "4");
+}
+
+#[test]
+fn jobs_that_are_judged_together_do_not_bear_on_each_other() {
+    let lenient = Triage::new(&MODEL).skip([Check::Meaning]).threshold(100.0);
+    let strict = lenient.clone().threshold(0.0);
+    let unchecked = lenient.clone().skip([Check::Numbers]);
+    let (right, wrong) = (
+        Row::new("Save 12", "保存 12"),
+        Row::new("Save 12", "保存 21"),
+    );
+    let (one, other) = ([right.clone(), wrong.clone()], [wrong, right]);
+    let jobs = [
+        (&lenient, &one[..]),
+        (&strict, &other),
+        (&lenient, &[]),
+        (&unchecked, &one),
+    ];
+    let alone = jobs.map(|(triage, rows)| triage.judge(rows).unwrap());
+    assert_eq!(Triage::judge_together(&jobs).unwrap(), alone);
+    assert_ne!(alone[0], alone[3]);
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub(crate) fn prepare(setup: &Setup) -> Option<impl Rule + use<>> {
 
 /// The rule that reports some kinds of mismatch.
 pub(super) fn rule(setup: &Setup, reports: fn(MismatchKind) -> bool) -> impl Rule + use<> {
-    let numbers = Numbers::new(&setup.pair);
+    let numbers = Numbers::shared(setup.pair);
     move |context: &Context, report: &mut Report| {
         let mismatches = context
             .mismatches

@@ -7,6 +7,7 @@ mod capitals;
 mod german;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use mtqe_core::{Example, Segment, TooLong};
 use mtqe_language::LanguagePair;
@@ -36,7 +37,7 @@ pub(crate) struct Labelled<'a> {
 pub(crate) struct Preparer {
     pair: LanguagePair,
     tokenization: Tokenization,
-    numbers: Numbers,
+    numbers: Arc<Numbers>,
 }
 
 /// The HTER that `post_edit` shows `mt` to have, from 0 to 100: case-insensitive TER on their
@@ -51,7 +52,7 @@ impl Preparer {
         Self {
             pair,
             tokenization,
-            numbers: Numbers::new(&pair),
+            numbers: Numbers::shared(pair),
         }
     }
 

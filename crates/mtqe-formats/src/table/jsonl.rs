@@ -15,13 +15,17 @@ const MAX_KEYS: usize = 16_384;
 
 pub(super) struct JsonLines {
     lines: Lines,
-    columns: HashMap<String, usize>,
+    keys: Keys,
 }
+
+/// The column of each key that has been met.
+#[derive(Default)]
+pub(super) struct Keys(HashMap<String, usize>);
 
 impl JsonLines {
     pub(super) fn new(lines: Lines) -> Self {
-        let columns = HashMap::new();
-        Self { lines, columns }
+        let keys = Keys::default();
+        Self { lines, keys }
     }
 
     pub(super) fn next(&mut self, header: &mut Vec<String>) -> Result<Option<Record>, Error> {
@@ -30,20 +34,26 @@ impl JsonLines {
                 continue;
             }
             let line = self.lines.number;
-            let cells = self.cells(&text, header);
+            let cells = self.keys.cells(&text, header);
             let cells = cells.map_err(|problem| problem.at(&self.lines.name, line))?;
             return Ok(Some(Record::new(line, cells)));
         }
         Ok(None)
     }
+}
 
-    fn cells(&mut self, text: &str, header: &mut Vec<String>) -> Result<Vec<Cell>, Problem> {
+impl Keys {
+    pub(super) fn cells(
+        &mut self,
+        text: &str,
+        header: &mut Vec<String>,
+    ) -> Result<Vec<Cell>, Problem> {
         let mut parser = serde_json::Deserializer::from_str(text);
         let members = parser.deserialize_map(Members).map_err(not_json)?;
         parser.end().map_err(not_json)?;
         let mut cells = Vec::new();
         for (key, value) in members {
-            let column = *self.columns.entry(key).or_insert_with_key(|key| {
+            let column = *self.0.entry(key).or_insert_with_key(|key| {
                 header.push(key.clone());
                 header.len() - 1
             });

@@ -4,6 +4,7 @@ mod content;
 mod delimited;
 mod dialect;
 mod jsonl;
+mod objects;
 mod record;
 mod records;
 mod segments;
@@ -13,6 +14,7 @@ use std::path::Path;
 
 pub(crate) use self::content::{is_error, truth};
 pub(crate) use self::jsonl::Members;
+pub use self::objects::Objects;
 pub(crate) use self::record::Record;
 pub(crate) use self::records::Records;
 pub(crate) use self::segments::Segments;

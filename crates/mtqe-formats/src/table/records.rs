@@ -23,6 +23,8 @@ enum Source {
     Delimited(Box<Delimited>),
     JsonLines(JsonLines),
     Sheet(std::vec::IntoIter<Record>),
+    /// JSON objects that are handed over one by one.
+    Objects,
 }
 
 impl Records {
@@ -67,6 +69,22 @@ impl Records {
             return Err(Problem::Empty.at(&records.name, None));
         }
         Ok(records)
+    }
+
+    /// A table of one JSON object, whose keys are the `header`.
+    pub(super) fn of_object(header: Vec<String>, record: Record) -> Self {
+        Self {
+            name: String::new(),
+            header,
+            guessed_encoding: None,
+            head: [record].into(),
+            source: Source::Objects,
+        }
+    }
+
+    /// Adds an object that has the same keys.
+    pub(super) fn push(&mut self, record: Record) {
+        self.head.push_back(record);
     }
 
     /// The line and the names of each row that might be the header.
@@ -169,7 +187,7 @@ impl Records {
 
     /// Whether each row names its own cells.
     pub(crate) fn has_keys(&self) -> bool {
-        matches!(self.source, Source::JsonLines(_))
+        matches!(self.source, Source::JsonLines(_) | Source::Objects)
     }
 
     /// Whether a row may leave out its empty cells.
@@ -182,6 +200,7 @@ impl Records {
             Source::Delimited(rows) => rows.next(),
             Source::JsonLines(rows) => rows.next(&mut self.header),
             Source::Sheet(rows) => Ok(rows.next()),
+            Source::Objects => Ok(None),
         }
     }
 }

@@ -20,7 +20,7 @@ use crate::{Cell, Error, Input, Options, Problem, Role, Row, Skip};
 const TITLE_ROWS: usize = 5;
 
 pub(crate) struct Segments {
-    records: Records,
+    pub(super) records: Records,
     layout: Layout,
     least_cells: usize,
     declarations: Declarations,
@@ -29,7 +29,8 @@ pub(crate) struct Segments {
     /// How much of the header `other` covers.
     named: usize,
     names: HashSet<String>,
-    count: u64,
+    /// The rows so far, which number those that have no id.
+    pub(super) count: u64,
 }
 
 impl Segments {
@@ -39,14 +40,19 @@ impl Segments {
         labelled: bool,
         notices: &mut Vec<String>,
     ) -> Result<Self, Error> {
+        let is_header = |row: &[String]| is_header(row, options);
+        let records = Records::open(input, options.sheet.as_deref(), &is_header)?;
+        Self::new(records, options, labelled, notices)
+    }
+
+    pub(super) fn new(
+        mut records: Records,
+        options: &Options,
+        labelled: bool,
+        notices: &mut Vec<String>,
+    ) -> Result<Self, Error> {
         let is_usual = |row: &[String]| has_usual_name(row, options.languages.as_ref());
         let is_numbered = options.columns.are_numbered();
-        let is_header = |row: &[String]| match Layout::find(row, options, false, &|_| true) {
-            _ if is_numbered => is_usual(row),
-            Err(Problem::MissingColumn { .. }) => false,
-            _ => true,
-        };
-        let mut records = Records::open(input, options.sheet.as_deref(), &is_header)?;
         let candidates = records.header_candidates();
         let (first, first_line) = records.first_full_row();
         let rows = || candidates.iter().map(|(_, row)| row);
@@ -58,7 +64,7 @@ impl Segments {
                 Layout::find(row, options, false, &|_| true)
                     .is_ok_and(|layout| !layout.is_by_language)
             };
-            let found = rows().position(|row| is_header(row));
+            let found = rows().position(|row| is_header(row, options));
             let best = found.map(|at| {
                 at + rows()
                     .skip(at)
@@ -252,6 +258,14 @@ impl Segments {
         let describe =
             |(role, index): (Role, usize)| format!("{role} in `{}`", self.records.header[index]);
         self.roles().map(describe).collect()
+    }
+}
+
+fn is_header(row: &[String], options: &Options) -> bool {
+    match Layout::find(row, options, false, &|_| true) {
+        _ if options.columns.are_numbered() => has_usual_name(row, options.languages.as_ref()),
+        Err(Problem::MissingColumn { .. }) => false,
+        _ => true,
     }
 }
 

@@ -3,6 +3,7 @@
 mod earlier_outputs;
 mod files;
 mod labelled;
+mod objects;
 
 use std::io;
 use std::path::{Path, PathBuf};

@@ -11,15 +11,12 @@ use mtqe_language::{Language, LanguagePair};
 use super::{Format, Output};
 use crate::Error;
 use crate::input::{Source, next_batch};
+use crate::survey::{SAMPLE_ROWS, sample};
 
 /// Extensions that promise another content than any that is written.
 const UNWRITABLE: [&str; 10] = [
     "arb", "docx", "gz", "json", "mtqe", "ods", "pdf", "xls", "xlsm", "zip",
 ];
-
-/// The rows of each input that tell the languages of a job, and the most bytes of each.
-const SAMPLE_ROWS: usize = 200;
-const SAMPLE_BYTES: usize = 600;
 
 /// An input that has been looked through.
 pub(crate) struct Surveyed<'a> {
@@ -125,10 +122,8 @@ impl<'a> Surveyed<'a> {
         match row.pair {
             Some(pair) if !self.pairs.contains(&pair) => self.pairs.push(pair),
             None if self.undeclared.len() < SAMPLE_ROWS => {
-                let start =
-                    |text: &&String| text[..text.floor_char_boundary(SAMPLE_BYTES)].to_owned();
                 self.undeclared
-                    .push(Segment::new(&row.source, &row.mt).map(start));
+                    .push(sample(row).map(|&text| text.to_owned()));
             }
             _ => {}
         }

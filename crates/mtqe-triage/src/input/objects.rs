@@ -1,0 +1,38 @@
+//! Segments that a program hands over as JSON objects.
+
+use mtqe_formats::{Languages, Objects, Options, Row};
+
+use crate::{Error, Triage};
+
+impl Triage<'_> {
+    /// Reads the text of each JSON object as a line of JSON Lines is read, for
+    /// [`judge`](Self::judge). One that cannot be scored has an [`Error::Segment`] of its own.
+    ///
+    /// The whole call fails only if the model does not know the stated [`pair`](Self::pair).
+    pub fn read_json<'j>(
+        &self,
+        objects: impl IntoIterator<Item = &'j str>,
+    ) -> Result<Vec<Result<Row, Error>>, Error> {
+        let languages = self.fixed_pair()?.map(Languages::from);
+        let mut reader = Objects::new(Options {
+            languages: self
+                .pair
+                .map_or(languages, |_| languages.map(Languages::overriding)),
+            ..Options::default()
+        });
+        let read = |(index, json)| {
+            let bad = |cause: &dyn std::error::Error| Error::Segment {
+                index,
+                cause: cause.to_string(),
+            };
+            let row = reader.read(json).map_err(|problem| bad(&problem))?;
+            if row.skip.is_none() {
+                let pair = self.pair_of(&row, self.pair.unwrap_or(self.usual_pair()));
+                let known = self.model.estimator().check_pair(pair);
+                known.map_err(|error| bad(&error))?;
+            }
+            Ok(row)
+        };
+        Ok(objects.into_iter().enumerate().map(read).collect())
+    }
+}
