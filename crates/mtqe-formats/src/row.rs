@@ -189,6 +189,12 @@ impl Skipped {
     }
 }
 
+impl serde::Serialize for Skipped {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(reason, count)| (reason.name(), count)))
+    }
+}
+
 impl fmt::Display for Skipped {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let count = |(reason, count): (&Skip, _)| format!("{count} {}", reason.name());

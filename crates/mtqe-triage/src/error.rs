@@ -43,6 +43,14 @@ pub enum Error {
         /// Which language.
         cause: mtqe_estimator::Error,
     },
+    /// Some files of a job were not scored, each for its reason.
+    #[error(
+        "left out {} file{} of another language pair:{}",
+        .0.len(),
+        if .0.len() == 1 { "" } else { "s" },
+        .0.iter().map(|error| format!("\n{error}")).collect::<String>()
+    )]
+    LeftOut(Vec<Error>),
     /// The model of the `meaning` check could not be had.
     #[error(
         "{0}\nA verdict runs the `meaning` check, which needs LaBSE. To judge without it, and ship errors that only it finds, add --skip-check meaning"

@@ -10,6 +10,8 @@ use serde::Serialize;
 use crate::verdict::Gate;
 use crate::{Error, Inputs, Triage};
 
+/// The usual limit of light editing, in HTER points.
+pub const LIGHT: f64 = 20.0;
 const CONFIDENCE: f64 = 0.9;
 const THRESHOLDS: [f64; 8] = [5.0, 10.0, 15.0, 20.0, 25.0, 30.0, 40.0, 50.0];
 

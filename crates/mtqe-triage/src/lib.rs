@@ -4,6 +4,7 @@ mod compare;
 mod error;
 mod evaluation;
 mod glossary;
+mod hint;
 mod input;
 mod job;
 mod judge;
@@ -20,7 +21,8 @@ mod verdict;
 
 pub use compare::{Comparison, Engine, Gap, Mean};
 pub use error::Error;
-pub use evaluation::{Baseline, Evaluation, Guarantee, LengthAlone, Threshold};
+pub use evaluation::{Baseline, Evaluation, Guarantee, LIGHT, LengthAlone, Threshold};
+pub use hint::hint;
 pub use input::{Files, Inputs, check_stdin_once, is_standard_stream, open};
 pub use judge::Judged;
 pub use model::Model;

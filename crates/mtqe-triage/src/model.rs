@@ -1,12 +1,14 @@
 //! The model that a job is scored with.
 
 use std::fmt;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use mtqe_estimator::Estimator;
+use mtqe_store::Stored;
 
-use crate::Error;
 use crate::meaning::Judge;
+use crate::{Content, Error, Target};
 
 /// An estimator, and where it came from. It displays as `the fast en-fr model my.mtqe`.
 #[derive(Debug)]
@@ -61,6 +63,12 @@ impl Model {
         }
     }
 
+    /// Writes the model to `path`, which may hold an earlier model and nothing else.
+    pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let target = Target::for_model(path, Content::Estimator, [])?;
+        write(&self.estimator, target, path)
+    }
+
     /// The estimator itself.
     pub fn estimator(&self) -> &Estimator {
         &self.estimator
@@ -79,6 +87,11 @@ impl Model {
             _ => None,
         }
     }
+}
+
+pub(crate) fn write(model: &Estimator, mut target: Target, path: &Path) -> Result<(), Error> {
+    let bytes = model.to_bytes().map_err(mtqe_estimator::Error::from)?;
+    (target.write_all(&bytes).and_then(|()| target.commit())).map_err(Error::at(path))
 }
 
 impl From<Estimator> for Model {

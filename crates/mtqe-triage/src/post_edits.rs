@@ -7,13 +7,13 @@ use mtqe_core::{Example, Progress};
 use mtqe_estimator::{Estimator, Tokenization, Trainer, true_hter};
 use mtqe_formats::{Reader, Row};
 use mtqe_language::LanguagePair;
-use mtqe_store::Stored;
 use rayon::prelude::*;
 
 use crate::input::{Labelled, check_stdin_once, next_batch};
+use crate::model::write;
 use crate::{Content, Error, Inputs, Target, open};
 
-/// Trains on the post-edits or labels of `inputs`, and writes the model to `output`.
+/// Trains on the post-edits or labels of `inputs`, and writes the model to any `output`.
 ///
 /// `trainer` is given the languages: `pair`, or else those that the files declare or that their
 /// text tells.
@@ -21,7 +21,7 @@ pub fn train<'a>(
     inputs: &Inputs,
     pair: Option<LanguagePair>,
     trainer: impl FnOnce(LanguagePair) -> Trainer<'a>,
-    output: &Path,
+    output: Option<&Path>,
     progress: &'a dyn Progress,
 ) -> Result<Estimator, Error> {
     let labelled = inputs.labelled(pair, pair.is_some(), progress)?;
@@ -33,16 +33,17 @@ pub fn train<'a>(
     }
     // Made before training, so that a bad path shows at once.
     let paths = labelled.paths.iter().map(AsRef::as_ref);
-    let mut target = Target::for_model(output, Content::Estimator, paths)?;
+    let target = output.map(|path| Target::for_model(path, Content::Estimator, paths));
+    let target = target.transpose()?;
     progress.notice(&format!(
         "Training a {} {pair} model on {} segments.",
         trainer.kind(),
         examples.len()
     ));
     let model = trainer.train(&examples)?;
-    let bytes = model.to_bytes().map_err(mtqe_estimator::Error::from)?;
-    let written = std::io::Write::write_all(&mut target, &bytes).and_then(|()| target.commit());
-    written.map_err(Error::at(output))?;
+    if let Some((path, target)) = output.zip(target) {
+        write(&model, target, path)?;
+    }
     Ok(model)
 }
 

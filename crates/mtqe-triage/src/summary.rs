@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use mtqe_core::{Severity, Verdict};
 use mtqe_formats::{Row, Score, Skipped};
 use mtqe_language::LanguagePair;
+use serde::{Serialize, Serializer};
 
 use crate::Error;
 
 /// The counts of a finished job.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Summary {
     /// The segments that got a score.
@@ -29,13 +30,16 @@ pub struct Summary {
     /// The segments that have a lock of ours in the output, from this run or an earlier one.
     pub locked: usize,
     /// How many findings there are of each severity and check.
+    #[serde(serialize_with = "by_severity")]
     pub findings: BTreeMap<(Severity, &'static str), usize>,
     /// The segments that were scored in each pair of languages.
     pub pairs: BTreeMap<String, usize>,
     /// The pair of the segments that declare none, if it was told from their text.
     pub identified: Option<LanguagePair>,
     /// Why each file of another language pair was left out. The job is whole only if it is empty.
+    #[serde(skip)]
     pub left_out: Vec<Error>,
+    #[serde(skip)]
     hter_sum: f64,
 }
 
@@ -78,6 +82,14 @@ impl Summary {
         }
     }
 
+    /// An error if files were [left out](Self::left_out).
+    pub fn require_whole(self) -> Result<Self, Error> {
+        match self.left_out[..] {
+            [] => Ok(self),
+            _ => Err(Error::LeftOut(self.left_out)),
+        }
+    }
+
     /// The mean predicted HTER, if anything was scored.
     pub fn mean_hter(&self) -> Option<f64> {
         (self.scored > 0).then(|| self.hter_sum / self.scored as f64)
@@ -105,4 +117,17 @@ impl Summary {
             *count.or_default() += 1;
         }
     }
+}
+
+/// JSON's keys cannot be pairs.
+fn by_severity<S: Serializer>(
+    findings: &BTreeMap<(Severity, &'static str), usize>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let of = |wanted: Severity| {
+        let counts = findings.iter().filter(|(key, _)| key.0 == wanted);
+        let counts = counts.map(|((_, check), count)| (check, count));
+        (wanted, counts.collect::<BTreeMap<_, _>>())
+    };
+    serializer.collect_map([Severity::Error, Severity::Warning].map(of))
 }

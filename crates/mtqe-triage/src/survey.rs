@@ -93,10 +93,10 @@ impl Triage<'_> {
                 Err(error) if error.is_other_pair() => left_out.push(error),
                 input => {
                     let input = surveyed.push_mut(input?);
-                    input
-                        .notices
-                        .iter()
-                        .for_each(|notice| self.progress.notice(notice));
+                    // A program that makes many calls need not hear its own keys back from each.
+                    if source.file.content.is_none() {
+                        (input.notices.iter()).for_each(|notice| self.progress.notice(notice));
+                    }
                     rows += input.rows.unwrap_or(0);
                 }
             }

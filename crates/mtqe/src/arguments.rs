@@ -160,21 +160,10 @@ impl InputArguments {
             let usage = "give --mt and --mt-column once; `mtqe compare` takes several engines";
             return Err(Error::Usage(usage.into()).into());
         }
-        let mut inputs = Inputs::from(
-            match (self.src.clone(), self.mt.first().cloned(), post_edits) {
-                (_, None, _) => Files::Paths(self.paths.clone()),
-                (Some(source), Some(mt), post_edits) => Files::Lines {
-                    source,
-                    mt,
-                    post_edits,
-                    labels,
-                },
-                (None, Some(before), Some(after)) => Files::Edited { before, after },
-                (None, Some(_), None) => {
-                    return Err(Error::Usage("--mt needs --src, the file of sources".into()).into());
-                }
-            },
-        );
+        let mut inputs = Inputs::from(match self.mt.first().cloned() {
+            None => Files::Paths(self.paths.clone()),
+            Some(mt) => Files::parallel(self.src.clone(), mt, post_edits, labels)?,
+        });
         inputs.encoding.clone_from(&self.text.encoding);
         let options = &mut inputs.options;
         options.columns.source.clone_from(&self.src_column);

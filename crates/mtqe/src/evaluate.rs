@@ -23,7 +23,7 @@ pub(crate) struct Arguments {
     #[command(flatten)]
     triage: TriageArguments,
     /// The highest true HTER that counts as light editing
-    #[arg(long, value_name = "HTER", default_value = "20", value_parser = parse_hter)]
+    #[arg(long, value_name = "HTER", default_value_t = mtqe_triage::LIGHT, value_parser = parse_hter)]
     light: f64,
     /// Find the highest threshold at which, with 90% confidence, at most this percentage of shipped
     /// segments needs more than light editing

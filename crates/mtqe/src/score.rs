@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use mtqe_triage::{FailOn, Format, Model, Output, Severity, Summary};
 
@@ -102,14 +102,7 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             "Wrote only the work for a translator: {work}."
         ));
     }
-    if !summary.left_out.is_empty() {
-        let files: Vec<_> = summary.left_out.iter().map(ToString::to_string).collect();
-        bail!(
-            "left out {} of another language pair:\n{}",
-            count(files.len(), "file"),
-            files.join("\n")
-        );
-    }
+    let summary = summary.require_whole()?;
     Ok(fail_on.map_or(Ok(()), |fail_on| summary.passes(fail_on))?)
 }
 

@@ -77,7 +77,13 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             .fold(trainer, Trainer::encoder);
         arguments.seed.into_iter().fold(trainer, Trainer::seed)
     };
-    let model = mtqe_triage::train(&arguments.input.inputs()?, *pair, trainer, output, console)?;
+    let model = mtqe_triage::train(
+        &arguments.input.inputs()?,
+        *pair,
+        trainer,
+        Some(output),
+        console,
+    )?;
     console.say(format_args!("Wrote {}.", output.display()));
     if !model.info().word_scores && *kind != Kind::Paper {
         console.say("It scores whole segments only: scoring words takes post-edits to learn from.");

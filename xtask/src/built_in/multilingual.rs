@@ -1,7 +1,7 @@
 //! The multilingual network, and the smaller ones that its intervals come from.
 
 use anyhow::Result;
-use mtqe_core::Segment;
+use mtqe_core::{Progress, Segment, Silent};
 use mtqe_data::ModelSource;
 use mtqe_estimator::{Estimator, Provenance};
 use mtqe_multilingual::{Judgement, Model, Options, Set};
@@ -27,9 +27,17 @@ const SMALL_ONE_IN: usize = 6;
 
 pub fn full(workspace: &Workspace) -> Result<Estimator> {
     let sets = lessons::all(workspace, &*workspace.encoder()?)?;
-    let of_teams = |teams: &&[&str]| dev_rows(workspace, &without(workspace, &sets, teams)?, teams);
+    // Two trainings at once would fight over the line of progress.
+    let of_teams = |teams: &&[&str]| {
+        dev_rows(
+            workspace,
+            &without(workspace, &sets, teams, &Silent)?,
+            teams,
+        )
+    };
+    let show = workspace.progress.under("multilingual");
     let (network, unseen) = rayon::join(
-        || train(workspace, "multilingual", &sets, &FULL),
+        || train(workspace, &sets, &FULL, &show),
         || TEAMS.iter().map(of_teams).collect::<Result<Vec<_>>>(),
     );
     let (network, mut unseen) = (network?, unseen?.concat());
@@ -48,12 +56,18 @@ pub fn full(workspace: &Workspace) -> Result<Estimator> {
 /// A smaller built-in model that has seen no row of the sets `TEAMS[0]`, to try adapting on.
 pub fn smaller(workspace: &Workspace) -> Result<Estimator> {
     let sets = lessons::all(workspace, &*workspace.encoder()?)?;
-    let network = without(workspace, &sets, TEAMS[0])?;
+    let show = workspace.progress.under("a network that leaves teams out");
+    let network = without(workspace, &sets, TEAMS[0], &show)?;
     let seen = dev_rows(workspace, &network, &TEAMS[1..].concat())?;
     assemble(workspace, network, &sets, &seen)
 }
 
-fn without(workspace: &Workspace, sets: &[Set], teams: &[&str]) -> Result<Model> {
+fn without(
+    workspace: &Workspace,
+    sets: &[Set],
+    teams: &[&str],
+    show: &dyn Progress,
+) -> Result<Model> {
     let is_kept = |set: &&Set| !teams.iter().any(|team| set.name.starts_with(team));
     let thin = |set: &Set| {
         let has_post_edits = TEAMS.concat().contains(&&*set.name);
@@ -68,21 +82,19 @@ fn without(workspace: &Workspace, sets: &[Set], teams: &[&str]) -> Result<Model>
         }
     };
     let sets: Vec<Set> = sets.iter().filter(is_kept).map(thin).collect();
-    train(workspace, "networks that leave teams out", &sets, &SMALL)
+    train(workspace, &sets, &SMALL, show)
 }
 
-fn train(workspace: &Workspace, label: &str, sets: &[Set], options: &Options) -> Result<Model> {
+fn train(
+    workspace: &Workspace,
+    sets: &[Set],
+    options: &Options,
+    show: &dyn Progress,
+) -> Result<Model> {
     let encoder = workspace.encoder()?;
     let key = workspace.cache.key("network", "mtqe-multilingual");
     let key = key.with(&(encoder.content(), options, sets));
-    let train = || {
-        Ok(Model::train(
-            &encoder,
-            sets,
-            options,
-            &workspace.progress.under(label),
-        )?)
-    };
+    let train = || Ok(Model::train(&encoder, sets, options, show)?);
     workspace.cache.get_or_compute(&key, train)
 }
 
@@ -98,7 +110,7 @@ fn dev_rows(
             Segment::new(source, mt).map(|line: &&String| line.split_whitespace().collect())
         };
         let segments: Vec<_> = dev.src.iter().zip(&dev.mt).map(tokens).collect();
-        let judgements = network.judge(&encoder, &segments, &mtqe_core::Silent)?;
+        let judgements = network.judge(&encoder, &segments, &Silent)?;
         rows.extend(judgements.into_iter().zip(dev.hter));
     }
     Ok(rows)

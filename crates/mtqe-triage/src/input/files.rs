@@ -2,19 +2,25 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mtqe_core::Progress;
 use mtqe_formats::Input;
 
+use super::can_be_reread;
 use crate::Error;
 
 pub(super) const STDIN_NAME: &str = "standard input";
+/// Its extension tells the reader the format.
+const MEMORY_NAME: &str = "<segments>.jsonl";
 
 /// A file that was named, or found in a folder that was.
 pub(crate) struct Found {
     pub(crate) path: PathBuf,
     /// Its path below that folder, or its file name.
     pub(crate) relative: PathBuf,
+    /// Its bytes, if it is not on disk. The path is then only a name.
+    pub(crate) content: Option<Arc<[u8]>>,
 }
 
 impl Found {
@@ -27,7 +33,20 @@ impl Found {
         Self {
             path: path.to_owned(),
             relative: name.into(),
+            content: None,
         }
+    }
+
+    pub(super) fn in_memory(json_lines: &Arc<[u8]>) -> Self {
+        Self {
+            content: Some(json_lines.clone()),
+            ..Self::named(MEMORY_NAME.as_ref())
+        }
+    }
+
+    /// A pipe can be read only once.
+    pub(super) fn can_be_reread(&self) -> bool {
+        self.content.is_some() || can_be_reread(&self.path)
     }
 
     pub(crate) fn name(&self) -> String {
@@ -65,6 +84,7 @@ pub(super) fn search(folder: &Path, progress: &dyn Progress) -> Result<Vec<Found
     let found = |path: PathBuf| Found {
         relative: path.strip_prefix(folder).unwrap_or(&path).to_owned(),
         path,
+        content: None,
     };
     Ok(known.into_iter().map(found).collect())
 }

@@ -44,7 +44,7 @@ impl Inputs {
             groups.iter().map(read).collect()
         };
         let overriding = self.options_for(strict.languages.map(Languages::overriding));
-        let is_single_try = overrides && !groups.iter().flat_map(Group::paths).all(can_be_reread);
+        let is_single_try = overrides && !groups.iter().all(Group::can_be_reread);
         let mut parts = read_all(if is_single_try { &overriding } else { &strict });
         let is_refused = |part: &Result<_, Error>| part.as_ref().is_err_and(Error::is_other_pair);
         if overrides && !is_single_try && parts.iter().all(is_refused) {
@@ -70,6 +70,7 @@ impl Inputs {
         let expand = |paths: &[PathBuf]| self.expand(paths, options, None, progress);
         match &self.files {
             Files::Paths(paths) => Ok(expand(paths)?.into_iter().map(Group::Single).collect()),
+            Files::JsonLines(content) => Ok(vec![Group::Single(Found::in_memory(content))]),
             Files::Lines {
                 post_edits: None,
                 labels: None,
@@ -104,7 +105,7 @@ impl Inputs {
     }
 
     fn examples(&self, group: &Group, options: &Options) -> Result<Examples, Error> {
-        let open = |file: &Found| self.open(&file.path);
+        let open = |file: &Found| self.open_found(file);
         let open_cat = |file| match open(file)? {
             input if input.kind() == Kind::Document => Ok(input),
             _ => Err(Error::usage(
@@ -130,6 +131,13 @@ impl Group {
     fn name(&self) -> String {
         let (Self::Single(mt) | Self::Lines(_, mt, _) | Self::Edited(mt, _)) = self;
         mt.name()
+    }
+
+    fn can_be_reread(&self) -> bool {
+        match self {
+            Self::Single(file) => file.can_be_reread(),
+            _ => self.paths().all(can_be_reread),
+        }
     }
 
     fn paths(&self) -> impl Iterator<Item = &Path> {

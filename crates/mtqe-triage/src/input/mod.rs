@@ -7,6 +7,7 @@ mod objects;
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use mtqe_core::Progress;
 use mtqe_formats::{Input, Languages, Options, Reader, Row};
@@ -57,6 +58,29 @@ pub enum Files {
         /// After editing.
         after: PathBuf,
     },
+    /// The content of a JSON Lines file that is not on disk.
+    JsonLines(Arc<[u8]>),
+}
+
+impl Files {
+    /// [`Lines`](Self::Lines) if there is a `source`, and otherwise [`Edited`](Self::Edited).
+    pub fn parallel(
+        source: Option<PathBuf>,
+        mt: PathBuf,
+        post_edits: Option<PathBuf>,
+        labels: Option<PathBuf>,
+    ) -> Result<Self, Error> {
+        match (source, post_edits, labels) {
+            (Some(source), post_edits, labels) => Ok(Self::Lines {
+                source,
+                mt,
+                post_edits,
+                labels,
+            }),
+            (None, Some(after), None) => Ok(Self::Edited { before: mt, after }),
+            (None, ..) => Err(Error::usage("--mt needs --src, the file of sources")),
+        }
+    }
 }
 
 /// Something to score.
@@ -82,6 +106,7 @@ impl Inputs {
         let (files, line_sources) = match &self.files {
             Files::Paths(paths) => (self.expand(paths, options, output, progress)?, None),
             Files::Lines { source, mt, .. } => (vec![Found::named(mt)], Some(source)),
+            Files::JsonLines(content) => (vec![Found::in_memory(content)], None),
             Files::Edited { .. } => {
                 let message = "files from before and after editing are not a job; score one side";
                 return Err(Error::usage(message));
@@ -97,7 +122,7 @@ impl Inputs {
     }
 
     pub(crate) fn read(&self, source: &Source, options: &Options) -> Result<Reader, Error> {
-        let input = self.open(&source.file.path)?;
+        let input = self.open_found(&source.file)?;
         let sources = source.line_sources.as_deref().map(|path| self.open(path));
         Ok(match sources.transpose()? {
             Some(sources) if sources.is_messages() || input.is_messages() => {
@@ -145,6 +170,13 @@ impl Inputs {
         Ok(all)
     }
 
+    fn open_found(&self, file: &Found) -> Result<Input, Error> {
+        match &file.content {
+            Some(content) => Ok(Input::new(file.name(), io::Cursor::new(content.clone()))?),
+            None => self.open(&file.path),
+        }
+    }
+
     fn open(&self, path: &Path) -> Result<Input, Error> {
         open(path, self.encoding.as_deref())
     }
@@ -167,7 +199,7 @@ impl Source {
     }
 
     pub(crate) fn can_be_reread(&self) -> bool {
-        self.paths().all(can_be_reread)
+        self.file.can_be_reread() && self.line_sources.as_deref().is_none_or(can_be_reread)
     }
 }
 
@@ -187,7 +219,6 @@ pub fn open(path: &Path, encoding: Option<&str>) -> Result<Input, Error> {
     })
 }
 
-/// A pipe can be read only once.
 fn can_be_reread(path: &Path) -> bool {
     !is_standard_stream(path) && path.is_file()
 }
