@@ -12,12 +12,16 @@ use crate::workspace::Workspace;
 /// What `cargo run` sets for the program that it runs.
 const SET_BY_CARGO: [&str; 3] = ["CARGO_MANIFEST_", "CARGO_PKG_", "OUT_DIR"];
 
-/// Cargo in the checkout, with the environment that the user's own cargo has.
+/// Cargo in the checkout.
+pub fn cargo() -> Command {
+    as_the_user(Command::new(env!("CARGO")))
+}
+
+/// A `command` that runs cargo, in the checkout and with the environment that the user's own has.
 ///
 /// The build script of `ring` asks to be run again when these variables change. Passing ours on
 /// would rebuild it and all above it, now and again at the user's next command.
-pub fn cargo() -> Command {
-    let mut command = Command::new(env!("CARGO"));
+pub fn as_the_user(mut command: Command) -> Command {
     for (name, _) in std::env::vars_os() {
         let text = name.to_string_lossy();
         if SET_BY_CARGO.iter().any(|start| text.starts_with(start)) {
@@ -29,12 +33,15 @@ pub fn cargo() -> Command {
 }
 
 /// Builds the command, optimised, and returns its path.
+///
+/// Like the `xtask` alias, it names no package. Both then get the features of the whole workspace,
+/// and share their dependencies' builds.
 pub fn build() -> Result<PathBuf> {
     let output = cargo()
         .args([
             "build",
             "--release",
-            "--package",
+            "--bin",
             "mtqe",
             "--message-format",
             "json-render-diagnostics",

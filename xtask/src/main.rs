@@ -17,6 +17,7 @@ mod progress;
 mod reproduce;
 mod sets;
 mod study;
+mod wheel;
 mod workspace;
 
 use std::fmt::Display;

@@ -9,11 +9,20 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use crate::workspace::Workspace;
 
-const REQUIREMENTS: &str = include_str!("../peers/requirements.txt");
+const REQUIREMENTS: &str = "xtask/peers/requirements.txt";
 
 /// Sends `request` to `peers/SCRIPT.py` and returns its reply. See `peers/exchange.py`.
 pub fn ask<T: DeserializeOwned>(script: &str, request: &impl Serialize) -> Result<T> {
-    Ok(serde_json::from_str(&reply(script, request)?)?)
+    ask_in(&python()?, script, request)
+}
+
+/// Like [`ask`], with another environment's `python`.
+pub fn ask_in<T: DeserializeOwned>(
+    python: &Path,
+    script: &str,
+    request: &impl Serialize,
+) -> Result<T> {
+    Ok(serde_json::from_str(&reply(python, script, request)?)?)
 }
 
 /// Like [`ask`], but reuses the reply until the script, the request or the pins change. Not for
@@ -24,18 +33,19 @@ pub fn ask_cached<T: DeserializeOwned>(
     request: &impl Serialize,
 ) -> Result<T> {
     let key = (workspace.cache.key("peer", "mtqe-store"))
-        .with(REQUIREMENTS)
+        .with(&fs::read_to_string(Workspace::root().join(REQUIREMENTS))?)
         .with(&fs::read_to_string(script_path(script))?)
         .with(&serde_json::to_string(request)?);
-    let json: String = (workspace.cache).get_or_compute(&key, || reply(script, request))?;
+    let json: String =
+        (workspace.cache).get_or_compute(&key, || reply(&python()?, script, request))?;
     Ok(serde_json::from_str(&json)?)
 }
 
-fn reply(script: &str, request: &impl Serialize) -> Result<String> {
+fn reply(python: &Path, script: &str, request: &impl Serialize) -> Result<String> {
     let folder = tempfile::tempdir()?;
     let [request_path, reply_path] = ["request.json", "reply.json"].map(|f| folder.path().join(f));
     fs::write(&request_path, serde_json::to_vec(request)?)?;
-    let mut command = Command::new(python()?);
+    let mut command = Command::new(python);
     command.arg(script_path(script));
     run(command.args([&request_path, &reply_path]))?;
     Ok(fs::read_to_string(reply_path)?)
@@ -45,26 +55,46 @@ fn script_path(script: &str) -> PathBuf {
     Workspace::root().join(format!("xtask/peers/{script}.py"))
 }
 
-/// The environment's interpreter, after installing the pins if they have changed.
 fn python() -> Result<PathBuf> {
-    let environment = mtqe_data::cache_dir().join("peers");
-    let (system, own) = if cfg!(windows) {
-        ("python", "Scripts/python.exe")
-    } else {
-        ("python3", "bin/python")
-    };
-    let python = environment.join(own);
-    let installed = environment.join("requirements.txt");
-    if fs::read_to_string(&installed).ok().as_deref() != Some(REQUIREMENTS) {
-        eprintln!("installing the peers into {}", environment.display());
-        run(Command::new(system).args(["-m", "venv"]).arg(&environment))
-            .context("the peers need Python 3.11 or later, with its venv module")?;
-        let pins = Workspace::root().join(Path::new("xtask/peers/requirements.txt"));
-        let install = ["-m", "pip", "install", "--quiet", "--no-compile", "-r"];
-        run(Command::new(&python).args(install).arg(pins))?;
-        mtqe_store::write_atomic(installed, REQUIREMENTS)?;
+    pinned_environment(&mtqe_data::cache_dir().join("peers"), REQUIREMENTS)
+}
+
+/// The interpreter of the environment in `folder`, after installing the pins in the checkout's file
+/// `requirements` if they have changed.
+pub fn pinned_environment(folder: &Path, requirements: &str) -> Result<PathBuf> {
+    let (path, installed) = (
+        Workspace::root().join(requirements),
+        folder.join("requirements.txt"),
+    );
+    let pins = fs::read_to_string(&path)?;
+    if fs::read_to_string(&installed).ok().as_ref() != Some(&pins) {
+        eprintln!("installing {requirements} into {}", folder.display());
+        run(pip_install(&new_environment(folder)?).arg("-r").arg(path))?;
+        mtqe_store::write_atomic(installed, pins)?;
     }
-    Ok(python)
+    Ok(interpreter(folder))
+}
+
+/// Makes a virtual environment, and returns its interpreter.
+pub fn new_environment(folder: &Path) -> Result<PathBuf> {
+    let system = if cfg!(windows) { "python" } else { "python3" };
+    run(Command::new(system).args(["-m", "venv"]).arg(folder))
+        .context("this needs Python 3.11 or later, with its venv module")?;
+    Ok(interpreter(folder))
+}
+
+pub fn pip_install(python: &Path) -> Command {
+    let mut command = Command::new(python);
+    command.args(["-m", "pip", "install", "--quiet", "--no-compile"]);
+    command
+}
+
+fn interpreter(environment: &Path) -> PathBuf {
+    environment.join(if cfg!(windows) {
+        "Scripts/python.exe"
+    } else {
+        "bin/python"
+    })
 }
 
 /// Runs a program quietly, and shows what it printed only if it fails.

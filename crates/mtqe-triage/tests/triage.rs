@@ -20,7 +20,7 @@ fn each_row_gets_its_own_result() {
     };
     let rows = [
         Row::new("12", "12"),
-        Row::new("12", &"1".repeat(MAX_SEGMENT_CHARS + 1)),
+        Row::new("12", "1".repeat(MAX_SEGMENT_CHARS + 1)),
         locked,
         Row::new("12", "21"),
     ];

@@ -5,6 +5,7 @@ mod encode;
 mod lm;
 mod metrics;
 mod parse;
+mod python;
 mod score;
 mod svr;
 mod translate;
@@ -33,6 +34,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("force", translate::force),
     ("encode", encode::run),
     ("checks", checks::run),
+    ("python-ter", python::ter),
+    ("python-score", python::score),
     // From here on the peer is another model, so the ratios are not like for like.
     ("score-any", score::any_pair),
     ("score-neural", score::neural),

@@ -1,7 +1,7 @@
 //! `mtqe score`, from start to exit and file to file, beside a forward pass of XLM-R.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -33,11 +33,17 @@ pub fn neural(workspace: &Workspace) -> Result<Race> {
     race(&build()?, None, &test, 1, LARGE)
 }
 
-/// A model trained on WMT16's training set, on its test set ten times over.
+/// A `fast` model on WMT16's test set, ten times over.
 pub fn fast(workspace: &Workspace) -> Result<Race> {
     let Corpus { train, test, .. } = Corpus::load(workspace, "wmt16")?;
     let (binary, folder) = (build()?, tempfile::tempdir()?);
-    let [rows, model] = ["train.jsonl", "fast.mtqe"].map(|name| folder.path().join(name));
+    let model = train_fast(&binary, &train, folder.path())?;
+    race(&binary, Some(&model), &test, 10, BASE)
+}
+
+/// Writes an English-German model into `folder`, and returns its path.
+pub fn train_fast(binary: &Path, train: &Split, folder: &Path) -> Result<PathBuf> {
+    let [rows, model] = ["train.jsonl", "fast.mtqe"].map(|name| folder.join(name));
     let [src, mt, pe] = [&train.src, &train.mt, &train.pe].map(|lines| detokenized(lines));
     let row = |((src, mt), pe)| format!("{}\n", json!({"src": src, "mt": mt, "pe": pe}));
     fs::write(
@@ -46,13 +52,13 @@ pub fn fast(workspace: &Workspace) -> Result<Race> {
     )?;
     let options = ["--kind", "fast", "--pair", "en-de", "-o"];
     peers::run(
-        Command::new(&binary)
+        Command::new(binary)
             .arg("train")
             .arg(rows)
             .args(options)
             .arg(&model),
     )?;
-    race(&binary, Some(&model), &test, 10, BASE)
+    Ok(model)
 }
 
 fn race(

@@ -10,6 +10,7 @@ mod lm;
 mod metrics;
 mod multilingual;
 pub mod parser;
+mod python;
 mod reproduction;
 mod review;
 mod statistics;
@@ -49,6 +50,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("multilingual", multilingual::run),
     ("verdicts", verdicts::run),
     ("tallies", tallies::run),
+    ("python", python::run),
 ];
 
 #[derive(clap::Args)]

@@ -22,7 +22,9 @@ pub(super) fn score(py: Python, job: Job, keywords: Keywords) -> PyResult<Vec<u8
         let output = Output::stream(&mut rows).format(Format::Jsonl);
         let summary = triage.threshold(threshold).run(&inputs, output)?;
         if let Some(pair) = summary.identified {
-            progress.notice(&format!("{pair} was told from the text; `pair` overrides it."));
+            progress.notice(&format!(
+                "{pair} was told from the text; `pair` overrides it."
+            ));
         }
         summary.require_whole().map(|_| rows)
     })
@@ -131,6 +133,9 @@ fn with_triage<T: Send>(
     background.run(py, |progress| {
         let triage = Triage::new(&model.get().0).pair(pair).skip(skipped);
         let triage = triage.tokenization(tokenization).progress(progress);
-        work(glossaries.iter().try_fold(triage, Triage::glossary)?, progress)
+        work(
+            glossaries.iter().try_fold(triage, Triage::glossary)?,
+            progress,
+        )
     })
 }
