@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use mtqe_http::{Address, Error as HttpError, Request, Silent, redact};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use super::{Complaint, SCORE_PATH, SentenceList, UNIGRAMS_PATH, WordList};
+use super::{SCORE_PATH, SentenceList, UNIGRAMS_PATH, WordList};
 use crate::{Error, LanguageModel, SentenceScore, Sentences, WordScore};
 
 /// Even if JSON escapes every byte, a batch stays under the server's limit.
@@ -25,6 +25,12 @@ pub struct Client {
     address: Address,
     http: mtqe_http::Client,
     timeout: Duration,
+}
+
+/// The answer that goes with any status but 200.
+#[derive(Deserialize)]
+struct Complaint {
+    error: String,
 }
 
 impl Client {

@@ -3,8 +3,6 @@
 #[cfg(feature = "client")]
 pub(crate) mod client;
 #[cfg(feature = "server")]
-mod connection;
-#[cfg(feature = "server")]
 pub(crate) mod server;
 
 use serde::{Deserialize, Serialize};
@@ -22,10 +20,4 @@ struct SentenceList<T> {
 #[derive(Serialize, Deserialize)]
 struct WordList<T> {
     words: T,
-}
-
-/// The answer that goes with any status but 200.
-#[derive(Serialize, Deserialize)]
-struct Complaint {
-    error: String,
 }

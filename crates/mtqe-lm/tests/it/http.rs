@@ -184,7 +184,7 @@ fn the_server_follows_the_documented_protocol() {
         )
     };
     let with_header = |header: &str| format!("POST /v1/score HTTP/1.1\r\n{header}\r\n\r\n");
-    check("", "HTTP/1.1 400");
+    check("POST /v1/sc", "HTTP/1.1 400");
     check("hello\n\n", "HTTP/1.1 400");
     check("GET /v1/score HTTP/1.1\r\n\r\n", "HTTP/1.1 405");
     check(&post("/", ""), "HTTP/1.1 404");
@@ -193,11 +193,17 @@ fn the_server_follows_the_documented_protocol() {
         "send JSON such as",
     );
     check(&with_header("Content-Length: 9"), "incomplete");
-    check(&with_header("Content-Length: -1"), "HTTP/1.1 411");
+    check(&with_header("Content-Length: -1"), "HTTP/1.1 400");
     check(&with_header("Transfer-Encoding: chunked"), "HTTP/1.1 411");
     check(&with_header("Content-Length: 4194305"), "HTTP/1.1 413");
-    check(&with_header(&"x".repeat(20_000)), "HTTP/1.1 431");
-    check(&with_header("Expect: 100-continue"), "HTTP/1.1 100");
+    check(
+        &with_header(&format!("X: {}", "x".repeat(20_000))),
+        "HTTP/1.1 431",
+    );
+    check(
+        &with_header("Expect: 100-continue\r\nContent-Length: 9"),
+        "HTTP/1.1 100",
+    );
     check(
         &post("/v1/score", r#"{"sentences": [[]]}"#),
         r#"{"sentences":[{"words":[],"end":{"log10_prob":-1.5,"order":1,"oov":false}}]}"#,
@@ -217,4 +223,14 @@ fn a_silent_client_is_sent_away() {
         .read_to_string(&mut answer)
         .unwrap();
     assert!(answer.starts_with("HTTP/1.1 408"), "{answer}");
+}
+
+#[test]
+fn idle_connections_do_not_stall_it() {
+    let address = start(flaky(0), Duration::MAX);
+    let _idle: Vec<_> = (0..32)
+        .map(|_| TcpStream::connect(&address).unwrap())
+        .collect();
+    let client = Client::new(&format!("http://{address}")).unwrap();
+    assert_eq!(score(&client, "red"), score(&trigrams(), "red"));
 }
