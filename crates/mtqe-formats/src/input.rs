@@ -3,16 +3,19 @@
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use flate2::read::MultiGzDecoder;
 
+use crate::pipe::{Arrivals, Pipe};
 use crate::structure::{self, Opening};
 use crate::{Error, Problem, limits};
 
 /// How much of a file decides its encoding and its kind.
 const HEAD_BYTES: u64 = 1 << 20;
+const GZIP_MAGIC: &[u8] = b"\x1f\x8b";
 const DOCUMENT_EXTENSIONS: [&str; 7] =
     ["xlf", "xliff", "sdlxliff", "mqxliff", "mxliff", "tmx", "po"];
 const TABLE_EXTENSIONS: [&str; 7] = ["tsv", "tab", "csv", "jsonl", "ndjson", "xlsx", "xlsm"];
@@ -23,6 +26,8 @@ pub struct Input {
     pub(crate) head: Vec<u8>,
     rest: Box<dyn Read + Send>,
     pub(crate) stated_encoding: Option<&'static Encoding>,
+    /// For JSON Lines that are read as they arrive.
+    pub(crate) arrivals: Option<Arc<Arrivals>>,
 }
 
 /// What an input holds.
@@ -49,11 +54,31 @@ impl Input {
     /// Reads from `reader`, such as standard input.
     pub fn new(name: impl Into<String>, reader: impl Read + Send + 'static) -> Result<Self, Error> {
         let input = Self::start(name.into(), Box::new(reader))?;
-        if !input.head.starts_with(b"\x1f\x8b") {
+        if !input.head.starts_with(GZIP_MAGIC) {
             return Ok(input);
         }
         let name = input.name.clone();
         Self::start(name, Box::new(Gzip(MultiGzDecoder::new(input.bytes()), 0)))
+    }
+
+    /// As [`new`](Self::new), for a pipe whose writer may wait for answers. JSON Lines are then
+    /// read no further ahead than they have arrived: see [`Reader::would_wait`](crate::Reader::would_wait).
+    pub fn live(name: impl Into<String>, pipe: impl Read + Send + 'static) -> Result<Self, Error> {
+        let name = name.into();
+        let mut pipe = Pipe::new(pipe).map_err(|error| Problem::Io(error).at(&name, None))?;
+        let input = Self {
+            name,
+            head: pipe.opening(HEAD_BYTES as usize),
+            arrivals: Some(pipe.arrivals()),
+            rest: Box::new(pipe),
+            stated_encoding: None,
+        };
+        // In UTF-16 and in gzip, a byte 10 does not end a line.
+        let is_plain = !input.head.contains(&0) && !input.head.starts_with(GZIP_MAGIC);
+        match input.kind() {
+            Kind::JsonLines if is_plain && !input.head.is_empty() => Ok(input),
+            _ => Self::new(input.name.clone(), input.bytes()),
+        }
     }
 
     /// States the text's encoding, such as `windows-1252`, in place of detecting it. A byte-order
@@ -144,6 +169,7 @@ impl Input {
             head,
             rest,
             stated_encoding: None,
+            arrivals: None,
         })
     }
 

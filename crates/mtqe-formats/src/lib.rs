@@ -19,6 +19,7 @@ mod names;
 mod number;
 mod options;
 mod parallel;
+mod pipe;
 mod reader;
 mod role;
 mod row;

@@ -2,10 +2,12 @@
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::pipe::Arrivals;
 use crate::{Error, Input, Problem, limits};
 
 /// Reads a text file into lines, whatever its compression, encoding and line ends.
@@ -26,12 +28,13 @@ pub struct Lines {
     pub(crate) has_returns: bool,
     text: Option<Box<dyn BufRead + Send>>,
     line_end: u8,
+    arrivals: Option<Arc<Arrivals>>,
 }
 
 impl Lines {
     /// Starts to decode `input`.
     pub fn new(input: Input) -> Result<Self, Error> {
-        let name = input.name.clone();
+        let (name, arrivals) = (input.name.clone(), input.arrivals.clone());
         let known = input.marked_encoding().or(input.stated_encoding);
         if known.is_none()
             && let Some(nul) = input.head.iter().position(|&byte| byte == 0)
@@ -48,7 +51,9 @@ impl Lines {
             .strip_bom(true)
             .build(input.bytes());
         let mut start = Vec::new();
-        let read = (&mut decoder).take(1 << 16).read_to_end(&mut start);
+        // A live pipe may have no more yet, and is known to have line feeds.
+        let ahead = if arrivals.is_some() { 0 } else { 1 << 16 };
+        let read = (&mut decoder).take(ahead).read_to_end(&mut start);
         read.map_err(|error| Problem::Io(error).at(&name, None))?;
         // Excel for the Mac ends lines with a carriage return alone.
         let count = |end: u8| start.iter().filter(|&&byte| byte == end).count();
@@ -56,6 +61,7 @@ impl Lines {
         Ok(Self {
             name,
             number: 0,
+            arrivals,
             guessed_encoding: transcoded.filter(|_| known.is_none()).map(|e| e.name()),
             has_returns: count(b'\r') > 0,
             line_end: if is_mac { b'\r' } else { b'\n' },
@@ -64,6 +70,10 @@ impl Lines {
                 Cursor::new(start).chain(decoder),
             ))),
         })
+    }
+
+    pub(crate) fn would_wait(&self) -> bool {
+        (self.arrivals.as_ref()).is_some_and(|arrivals| arrivals.would_wait(self.number))
     }
 
     fn read_line(&mut self) -> Result<Option<String>, Problem> {

@@ -65,6 +65,11 @@ impl Reader {
         }
     }
 
+    /// Whether the next row of an [`Input::live`] has yet to arrive.
+    pub fn would_wait(&self) -> bool {
+        matches!(&self.source, Source::Table(table) if table.records.would_wait())
+    }
+
     /// Whether the input has the columns or the notes that a scored job gets.
     pub fn has_our_scores(&self) -> bool {
         let columns = self.other_columns();

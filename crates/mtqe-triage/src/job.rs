@@ -19,15 +19,28 @@ impl Triage<'_> {
     ///
     /// Files are read through once before any scoring, and an output file appears whole or not at
     /// all. Among several files, those in languages that the model does not know go in
-    /// [`Summary::left_out`].
+    /// [`Summary::left_out`]. JSON Lines on standard input are answered as they arrive, unless the
+    /// output is a file.
     pub fn run(&self, inputs: &Inputs, mut output: Output) -> Result<Summary, Error> {
         output.check(self.threshold)?;
-        let sources = self.sources(inputs, output.folder())?;
+        let mut sources = self.sources(inputs, output.folder())?;
+        for source in &mut sources {
+            source.is_live = output.as_path().is_none();
+        }
         let survey = self.survey(inputs, &sources, output.folder().is_none())?;
         let mut job = Job::new(self, inputs, &survey.inputs)?;
         let mut summary = Summary::default();
         summary.left_out = survey.left_out;
         summary.identified = job.pairs.is_identified.then_some(job.pairs.pair);
+        if let Some(pair) = summary.identified
+            && let [input] = &survey.inputs[..]
+            && input.is_told_early()
+        {
+            self.progress.notice(&format!(
+                "The languages, {pair}, were told from the first {} line(s) alone; --pair states them.",
+                input.scorable
+            ));
+        }
         let planned = plan(survey.inputs, &output)?;
         self.protect(
             &sources,

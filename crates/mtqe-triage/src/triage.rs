@@ -99,6 +99,20 @@ impl<'a> Triage<'a> {
         self
     }
 
+    /// Fetches and loads all that a verdict needs now, which the first job does otherwise.
+    pub fn preload(&self) -> Result<(), Error> {
+        self.model.estimator().preload(self.progress)?;
+        match self.fixed_pair()? {
+            Some(pair) => self.prepare(&[pair], true),
+            None => Ok(()),
+        }
+    }
+
+    /// The model that it scores with.
+    pub fn model(&self) -> &'a Model {
+        self.model
+    }
+
     /// The model's own languages, or those that the built-in model takes if nothing tells others.
     pub(crate) fn usual_pair(&self) -> LanguagePair {
         self.model.estimator().info().pair

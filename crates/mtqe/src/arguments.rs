@@ -1,6 +1,6 @@
 //! The options that several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -18,6 +18,12 @@ pub(crate) struct TriageArguments {
     /// file's own; else the model's, or for the built-in model those of the text]
     #[arg(long)]
     pair: Option<LanguagePair>,
+    #[command(flatten)]
+    checks: CheckArguments,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct CheckArguments {
     /// Terms that are required or forbidden, in CSV, TSV, xlsx or TBX. It can be repeated
     #[arg(long, value_name = "FILE")]
     glossary: Vec<PathBuf>,
@@ -106,8 +112,7 @@ pub(crate) struct TextArguments {
 
 impl TriageArguments {
     pub(crate) fn model(&self) -> Result<Model> {
-        let model = Model::choose(self.model.as_deref())?;
-        Ok(self.encoder.folder.iter().fold(model, Model::with_encoder))
+        self.checks.load(self.model.as_deref())
     }
 
     pub(crate) fn triage<'a>(
@@ -118,9 +123,21 @@ impl TriageArguments {
     ) -> Result<Triage<'a>> {
         let triage = Triage::new(model)
             .pair(self.pair)
-            .skip(self.skip_check.iter().copied())
             .tokenization(text.tokenization())
             .progress(console);
+        self.checks.apply(triage)
+    }
+}
+
+impl CheckArguments {
+    /// The model at `path`, or else the built-in one.
+    pub(crate) fn load(&self, path: Option<&Path>) -> Result<Model> {
+        let model = Model::choose(path)?;
+        Ok(self.encoder.folder.iter().fold(model, Model::with_encoder))
+    }
+
+    pub(crate) fn apply<'a>(&self, triage: Triage<'a>) -> Result<Triage<'a>> {
+        let triage = triage.skip(self.skip_check.iter().copied());
         Ok(self.glossary.iter().try_fold(triage, Triage::glossary)?)
     }
 }

@@ -235,6 +235,7 @@ fn serve(Serve { model, listen }: &Serve, console: &Console) -> Result<()> {
     let server = Server::bind(listen)
         .with_context(|| format!("cannot listen at {listen}; give --listen a free HOST:PORT"))?;
     let (model, address) = (NgramModel::open(model)?, server.address());
+    server.stop_on_signals()?;
     if !address.ip().is_loopback() {
         console.say("Anyone who can reach this address can query the model, unencrypted.");
     }

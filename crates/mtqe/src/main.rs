@@ -10,6 +10,7 @@ mod info;
 mod lm;
 mod quote;
 mod score;
+mod serve;
 mod train;
 
 use std::io::{self, Write};
@@ -58,6 +59,8 @@ enum Command {
     Quote(quote::Arguments),
     /// Compare several engines' translations of one job
     Compare(compare::Arguments),
+    /// Load models once and score segments over HTTP
+    Serve(serve::Arguments),
     /// Compute the true HTER of each line from its post-edit
     Hter(hter::Arguments),
     /// Show how a model was trained and how good it is
@@ -74,12 +77,19 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    // It fails only if the caller has chosen to ignore a signal, as `nohup` does.
-    let _ = ctrlc::try_set_handler(|| {
-        mtqe_store::discard_drafts();
-        std::process::exit(INTERRUPTED);
-    });
-    match run(Arguments::parse()) {
+    let arguments = Arguments::parse();
+    // A server catches the signals itself, to finish its open requests.
+    if !matches!(
+        arguments.command,
+        Command::Serve(_) | Command::Lm(lm::Command::Serve(_))
+    ) {
+        // It fails only if the caller has chosen to ignore a signal, as `nohup` does.
+        let _ = ctrlc::try_set_handler(|| {
+            mtqe_store::discard_drafts();
+            std::process::exit(INTERRUPTED);
+        });
+    }
+    match run(arguments) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => failure::report(&error),
     }
@@ -98,6 +108,7 @@ fn run(arguments: Arguments) -> Result<()> {
         Command::Evaluate(arguments) => evaluate::run(&arguments, &console),
         Command::Quote(arguments) => quote::run(&arguments, &console),
         Command::Compare(arguments) => compare::run(&arguments, &console),
+        Command::Serve(arguments) => serve::run(&arguments, &console),
         Command::Hter(arguments) => hter::run(&arguments, &console),
         Command::Info(arguments) => info::run(&arguments),
         Command::Lm(command) => lm::run(&command, &console),

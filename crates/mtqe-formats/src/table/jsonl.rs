@@ -14,7 +14,7 @@ use crate::{Cell, Error, Lines, Problem};
 const MAX_KEYS: usize = 16_384;
 
 pub(super) struct JsonLines {
-    lines: Lines,
+    pub(super) lines: Lines,
     keys: Keys,
 }
 

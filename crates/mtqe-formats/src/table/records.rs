@@ -27,6 +27,12 @@ enum Source {
     Objects,
 }
 
+impl Source {
+    fn would_wait(&self) -> bool {
+        matches!(self, Self::JsonLines(rows) if rows.lines.would_wait())
+    }
+}
+
 impl Records {
     pub(crate) fn open(
         input: Input,
@@ -61,6 +67,7 @@ impl Records {
             source,
         };
         while records.head.len() < HEADER_SEARCH_ROWS
+            && (records.head.is_empty() || !records.source.would_wait())
             && let Some(record) = records.read()?
         {
             records.head.push_back(record);
@@ -178,6 +185,10 @@ impl Records {
             None => self.read(),
             record => Ok(record),
         }
+    }
+
+    pub(crate) fn would_wait(&self) -> bool {
+        self.head.is_empty() && self.source.would_wait()
     }
 
     pub(crate) fn wrong_width(&self, record: &Record) -> Error {

@@ -20,7 +20,7 @@ use crate::{Cell, Error, Input, Options, Problem, Role, Row, Skip};
 const TITLE_ROWS: usize = 5;
 
 pub(crate) struct Segments {
-    pub(super) records: Records,
+    pub(crate) records: Records,
     layout: Layout,
     least_cells: usize,
     declarations: Declarations,

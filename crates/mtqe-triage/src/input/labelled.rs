@@ -105,7 +105,7 @@ impl Inputs {
     }
 
     fn examples(&self, group: &Group, options: &Options) -> Result<Examples, Error> {
-        let open = |file: &Found| self.open_found(file);
+        let open = |file: &Found| self.open_found(file, false);
         let open_cat = |file| match open(file)? {
             input if input.kind() == Kind::Document => Ok(input),
             _ => Err(Error::usage(

@@ -88,6 +88,8 @@ pub(crate) struct Source {
     /// A table or CAT file, or the translations of line-parallel files.
     pub(crate) file: Found,
     line_sources: Option<PathBuf>,
+    /// Whoever writes it may be waiting for the output.
+    pub(crate) is_live: bool,
 }
 
 impl Inputs {
@@ -115,6 +117,7 @@ impl Inputs {
         let source = |file| Source {
             file,
             line_sources: line_sources.cloned(),
+            is_live: false,
         };
         let sources: Vec<_> = files.into_iter().map(source).collect();
         check_stdin_once(sources.iter().flat_map(Source::paths))?;
@@ -122,7 +125,8 @@ impl Inputs {
     }
 
     pub(crate) fn read(&self, source: &Source, options: &Options) -> Result<Reader, Error> {
-        let input = self.open_found(&source.file)?;
+        let is_live = source.is_live && source.line_sources.is_none();
+        let input = self.open_found(&source.file, is_live)?;
         let sources = source.line_sources.as_deref().map(|path| self.open(path));
         Ok(match sources.transpose()? {
             Some(sources) if sources.is_messages() || input.is_messages() => {
@@ -170,10 +174,10 @@ impl Inputs {
         Ok(all)
     }
 
-    fn open_found(&self, file: &Found) -> Result<Input, Error> {
+    fn open_found(&self, file: &Found, is_live: bool) -> Result<Input, Error> {
         match &file.content {
             Some(content) => Ok(Input::new(file.name(), io::Cursor::new(content.clone()))?),
-            None => self.open(&file.path),
+            None => open_as(&file.path, self.encoding.as_deref(), is_live),
         }
     }
 
@@ -205,11 +209,17 @@ impl Source {
 
 /// Opens a file, or standard input for `-`, in the `encoding` if one is stated.
 pub fn open(path: &Path, encoding: Option<&str>) -> Result<Input, Error> {
+    open_as(path, encoding, false)
+}
+
+fn open_as(path: &Path, encoding: Option<&str>, is_live: bool) -> Result<Input, Error> {
     let input = if !is_standard_stream(path) {
         Input::open(path)?
     } else if io::IsTerminal::is_terminal(&io::stdin()) {
         let message = "`-` reads standard input, but nothing is piped into it";
         return Err(Error::usage(message));
+    } else if is_live {
+        Input::live(files::STDIN_NAME, io::stdin())?
     } else {
         Input::new(files::STDIN_NAME, io::stdin())?
     };
@@ -223,11 +233,12 @@ fn can_be_reread(path: &Path) -> bool {
     !is_standard_stream(path) && path.is_file()
 }
 
-/// The next rows, unless there are none.
+/// The next rows, unless there are none. Of a live pipe, those that have arrived.
 pub(crate) fn next_batch(reader: &mut Reader) -> Result<Option<Vec<Row>>, Error> {
     let (mut rows, mut bytes) = (Vec::new(), 0);
     while rows.len() < BATCH_ROWS
         && bytes < BATCH_BYTES
+        && (rows.is_empty() || !reader.would_wait())
         && let Some(row) = reader.next().transpose()?
     {
         let other = (row.other.iter()).map(|other| size_of_val(other) + other.1.as_str().len());

@@ -1,6 +1,6 @@
 //! Segments that a program hands over as JSON objects.
 
-use mtqe_formats::{Languages, Objects, Options, Row};
+use mtqe_formats::{Languages, Objects, Options, Problem, Row};
 
 use crate::{Error, Triage};
 
@@ -21,18 +21,27 @@ impl Triage<'_> {
             ..Options::default()
         });
         let read = |(index, json)| {
-            let bad = |cause: &dyn std::error::Error| Error::Segment {
-                index,
-                cause: cause.to_string(),
-            };
-            let row = reader.read(json).map_err(|problem| bad(&problem))?;
+            let bad = |cause| Error::Segment { index, cause };
+            let row = reader
+                .read(json)
+                .map_err(|problem| bad(describe(problem)))?;
             if row.skip.is_none() {
                 let pair = self.pair_of(&row, self.pair.unwrap_or(self.usual_pair()));
                 let known = self.model.estimator().check_pair(pair);
-                known.map_err(|error| bad(&error))?;
+                known.map_err(|error| bad(error.to_string()))?;
             }
             Ok(row)
         };
         Ok(objects.into_iter().enumerate().map(read).collect())
+    }
+}
+
+/// With a remedy for an object, where the problem's own is for a file.
+fn describe(problem: Problem) -> String {
+    let remedy = r#"give a segment as {"src": "...", "mt": "..."}"#;
+    match problem {
+        Problem::Json(cause) => format!("{cause}; {remedy}"),
+        Problem::MissingColumn { role, .. } => format!("it has no {role}; {remedy}"),
+        other => other.to_string(),
     }
 }

@@ -104,7 +104,7 @@ impl<'a> Output<'a> {
         self.as_path().filter(|path| target::names_folder(path))
     }
 
-    fn as_path(&self) -> Option<&Path> {
+    pub(crate) fn as_path(&self) -> Option<&Path> {
         match &self.place {
             Place::Path(path) => Some(path),
             _ => None,

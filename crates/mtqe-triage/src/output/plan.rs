@@ -105,6 +105,12 @@ impl<'a> Surveyed<'a> {
         matches!(self.extension, Some("xlf" | "po"))
     }
 
+    /// Whether a pipe paused before it had given a full sample of its languages.
+    pub(crate) fn is_told_early(&self) -> bool {
+        let has_paused = (self.opened.as_ref()).is_some_and(|(reader, _)| reader.would_wait());
+        has_paused && self.undeclared.len() < SAMPLE_ROWS
+    }
+
     fn is_document(&self) -> bool {
         self.extension.is_some()
     }

@@ -110,9 +110,11 @@ impl<'a> Sink<'a> {
                     })),
                 }
             }
-            // So that the rows are out before the next progress bar is drawn.
-            if let State::Table(table) = &mut self.state {
-                table.output.flush()?;
+            // So that the rows are out before a pipe is waited for, or a progress bar is drawn.
+            match &mut self.state {
+                State::Rows(writer) => writer.flush()?,
+                State::Table(table) => table.output.flush()?,
+                State::Page(..) | State::Document(..) => {}
             }
             Ok(())
         };

@@ -5,6 +5,7 @@ mod hand_over;
 mod lm;
 mod refusals;
 mod scoring;
+mod serving;
 mod tallies;
 mod training;
 mod verdicts;
@@ -78,7 +79,7 @@ impl Folder {
     fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_mtqe"));
         command.args(line.split_whitespace()).current_dir(&self.0);
-        if ["score", "evaluate", "quote", "compare"]
+        if ["score", "evaluate", "quote", "compare", "serve"]
             .iter()
             .any(|name| line.starts_with(name))
         {
@@ -87,7 +88,8 @@ impl Folder {
         command
             .env("HF_HUB_OFFLINE", "1")
             .env("HF_HUB_CACHE", self.0.path().join("hub"))
-            .env_remove("MTQE_ENCODER");
+            .env_remove("MTQE_ENCODER")
+            .env_remove("MTQE_TOKEN");
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
