@@ -15,6 +15,7 @@ mod output;
 mod peers;
 mod progress;
 mod reproduce;
+mod served;
 mod sets;
 mod study;
 mod wheel;

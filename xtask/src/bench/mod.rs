@@ -7,6 +7,7 @@ mod metrics;
 mod parse;
 mod python;
 mod score;
+mod serve;
 mod svr;
 mod translate;
 
@@ -36,6 +37,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("checks", checks::run),
     ("python-ter", python::ter),
     ("python-score", python::score),
+    ("serve", serve::run),
     // From here on the peer is another model, so the ratios are not like for like.
     ("score-any", score::any_pair),
     ("score-neural", score::neural),

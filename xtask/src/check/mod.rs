@@ -13,6 +13,7 @@ pub mod parser;
 mod python;
 mod reproduction;
 mod review;
+pub mod serving;
 mod statistics;
 pub mod svr;
 mod tallies;
@@ -51,6 +52,7 @@ const SUBJECTS: &[(&str, Subject)] = &[
     ("verdicts", verdicts::run),
     ("tallies", tallies::run),
     ("python", python::run),
+    ("serving", serving::run),
 ];
 
 #[derive(clap::Args)]
