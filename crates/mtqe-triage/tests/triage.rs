@@ -88,6 +88,16 @@ fn a_bad_object_fails_alone() {
 }
 
 #[test]
+fn a_first_object_that_is_a_number_does_not_make_the_reference_the_mt() {
+    let objects = [
+        r#"{"src": "1", "mt": "1", "target": "one"}"#,
+        r#"{"src": "Save", "mt": "wrong", "target": "right"}"#,
+    ];
+    let read = Triage::new(&MODEL).read_json(objects).unwrap();
+    assert_eq!(read[1].as_ref().unwrap().mt, "wrong");
+}
+
+#[test]
 fn jobs_that_are_judged_together_do_not_bear_on_each_other() {
     let lenient = Triage::new(&MODEL).skip([Check::Meaning]).threshold(100.0);
     let strict = lenient.clone().threshold(0.0);

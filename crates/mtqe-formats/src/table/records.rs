@@ -187,6 +187,12 @@ impl Records {
         }
     }
 
+    /// Whether the first rows are fewer than would be read ahead, though more may come.
+    pub(crate) fn is_head_cut_short(&self) -> bool {
+        let is_open = matches!(self.source, Source::Objects) || self.source.would_wait();
+        is_open && self.head.len() < HEADER_SEARCH_ROWS
+    }
+
     pub(crate) fn would_wait(&self) -> bool {
         self.head.is_empty() && self.source.would_wait()
     }

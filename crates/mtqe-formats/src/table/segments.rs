@@ -78,7 +78,12 @@ impl Segments {
         };
         records.take_header(index);
         let line = index.map_or(first_line, |index| candidates[index].0);
-        let holds_text = |index| !are_classes(records.head().map(|row| row.text(index)));
+        // A first `"mt": "12"` must not make another key the MT of all the rows that follow.
+        let is_string = |row: &Record, index| matches!(row.cells.get(index), Some(Cell::Text(_)));
+        let holds_text = |index| {
+            records.is_head_cut_short() && records.head().any(|row| is_string(row, index))
+                || !are_classes(records.head().map(|row| row.text(index)))
+        };
         let layout = Layout::find(&records.header, options, labelled, &holds_text)
             .map_err(|problem| problem.at(&records.name, line))?;
 
