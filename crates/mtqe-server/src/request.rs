@@ -50,10 +50,9 @@ impl Order {
         let body: Body = serde_json::from_slice(json).map_err(|error| malformed(&error))?;
         let count = body.segments.len();
         if count > MAX_SEGMENTS {
-            let message = format!(
+            return Err(bad(format!(
                 "the request has {count} segments and the limit is {MAX_SEGMENTS}; send fewer at once"
-            );
-            return Err(Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message));
+            )));
         }
         if let Some(threshold) = body.threshold.filter(|hter| !(0.0..=100.0).contains(hter)) {
             return Err(bad(format!(

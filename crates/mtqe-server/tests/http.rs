@@ -194,7 +194,7 @@ fn a_bad_request_is_refused_with_its_remedy() {
         (json!({"pair": "German", "segments": []}), 400, "en-de"),
         (json!({"model": "law", "segments": []}), 404, "`zh` (en-zh)"),
         (json!({"pair": "en-dv", "segments": []}), 404, "dv"),
-        (json!({"segments": vec![0; 10_001]}), 413, "fewer"),
+        (json!({"segments": vec![0; 10_001]}), 400, "fewer"),
         (json!({"segments": []}), 422, "give `pair` or `model`"),
     ] {
         let reply = score(*BOTH, &request);

@@ -133,15 +133,19 @@ fn identical(checks: &mut Checks, binary: &Path, server: &Served, job: Job) -> R
 
 fn described(checks: &mut Checks, server: &Served) -> Result<()> {
     let examples = if checks.full { 1000 } else { 60 };
-    let request = json!({"address": server.address, "token": TOKEN, "examples": examples});
-    let (has_passed, report): (bool, String) = peers::ask("api", &request)?;
-    let tally = report.lines().find(|line| line.contains(" generated, "));
-    let tally = tally.filter(|_| has_passed).map(str::trim);
-    checks.holds(
-        "schemathesis finds no fault",
-        tally.is_some(),
-        tally.unwrap_or(&report),
-    );
+    for (what, is_narrowed) in [("any request", false), ("requests that get scored", true)] {
+        let request = json!({
+            "address": server.address,
+            "token": TOKEN,
+            "examples": examples,
+            "is_narrowed": is_narrowed,
+        });
+        let (has_passed, report): (bool, String) = peers::ask("api", &request)?;
+        let tally = report.lines().find(|line| line.contains(" generated, "));
+        let tally = tally.filter(|_| has_passed).map(str::trim);
+        let claim = format!("schemathesis finds no fault with {what}");
+        checks.holds(&claim, tally.is_some(), tally.unwrap_or(&report));
+    }
     Ok(())
 }
 
