@@ -90,6 +90,8 @@ pub fn same_rows(checks: &mut Checks, what: &str, ours: &[Value], command: &[Val
 
 pub fn run(checks: &mut Checks) -> Result<()> {
     let binary = binary::build()?;
+    soak::run(checks, &binary)?;
+    language_model(checks, &binary)?;
     let server = Served::start(Command::new(&binary).args(["serve", "--address", LOOPBACK]))?;
     let count = if checks.full { 1000 } else { 48 };
     for set in ["mlqe-en-de", "mlqe-ro-en"] {
@@ -107,8 +109,7 @@ pub fn run(checks: &mut Checks) -> Result<()> {
         log.is_empty(),
         format!("{log:?}"),
     );
-    soak::run(checks, &binary)?;
-    language_model(checks, &binary)
+    Ok(())
 }
 
 fn identical(checks: &mut Checks, binary: &Path, server: &Served, job: Job) -> Result<()> {
@@ -153,8 +154,8 @@ fn described(checks: &mut Checks, server: &Served) -> Result<()> {
 fn language_model(checks: &mut Checks, binary: &Path) -> Result<()> {
     const CLIENTS: usize = 16;
     let folder = tempfile::tempdir()?;
-    let model = folder.path().join("model.arpa");
-    let text = Workspace::root().join("fixtures/job.tsv");
+    let [model, text] = ["model.arpa", "text"].map(|name| folder.path().join(name));
+    fs::write(&text, "Open the file.")?;
     peers::run(
         Command::new(binary)
             .args(["lm", "train", "-o"])
