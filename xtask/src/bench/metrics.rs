@@ -1,7 +1,7 @@
-//! Sentence TER and BLEU against sacrebleu, from strings to scores.
+//! Sentence TER, BLEU and chrF against sacrebleu, from strings to scores.
 
 use anyhow::Result;
-use mtqe_metrics::{Bleu, BleuStats, Ter};
+use mtqe_metrics::{Bleu, BleuStats, Chrf, Ter};
 use serde_json::json;
 
 use super::{Race, best_seconds};
@@ -20,12 +20,24 @@ pub fn ter(workspace: &Workspace) -> Result<Race> {
 }
 
 pub fn bleu(workspace: &Workspace) -> Result<Race> {
-    let train = Corpus::load(workspace, "wmt16")?.train;
-    let raw = |line: &String| mtqe_text::detokenize(&line.split(' ').collect::<Vec<_>>()).text;
-    let [mt, pe] = [train.mt, train.pe].map(|lines| lines.iter().map(raw).collect::<Vec<_>>());
+    let [mt, pe] = raw_training_rows(workspace)?;
     race("bleu", "raw (13a is timed)", &mt, &pe, |mt, pe| {
         Bleu::SENTENCE.score(&BleuStats::from_text(mt, &[pe]))
     })
+}
+
+pub fn chrf(workspace: &Workspace) -> Result<Race> {
+    let [mt, pe] = raw_training_rows(workspace)?;
+    let chrf = Chrf::default();
+    race("chrf", "raw", &mt, &pe, |mt, pe| {
+        chrf.score(&chrf.stats(mt, &[pe]))
+    })
+}
+
+fn raw_training_rows(workspace: &Workspace) -> Result<[Vec<String>; 2]> {
+    let train = Corpus::load(workspace, "wmt16")?.train;
+    let raw = |line: &String| mtqe_text::detokenize(&line.split(' ').collect::<Vec<_>>()).text;
+    Ok([train.mt, train.pe].map(|lines| lines.iter().map(raw).collect()))
 }
 
 fn race(

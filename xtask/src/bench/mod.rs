@@ -26,6 +26,7 @@ type Benchmark = fn(&Workspace) -> Result<Race>;
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("ter", metrics::ter),
     ("bleu", metrics::bleu),
+    ("chrf", metrics::chrf),
     ("lm", lm::score),
     ("parse", parse::run),
     ("svr-fit", svr::fit),

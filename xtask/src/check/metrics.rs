@@ -1,9 +1,9 @@
-//! TER and BLEU against sacrebleu, tercom and the organisers' word tags.
+//! TER, BLEU and chrF against sacrebleu, tercom and the organisers' word tags.
 
 use std::fs;
 
 use anyhow::{Context, Result};
-use mtqe_metrics::{Bleu, BleuStats, Edit, Smoothing, Ter, TerStats, tokenize_13a};
+use mtqe_metrics::{Bleu, BleuStats, Chrf, Edit, Smoothing, Ter, TerStats, tokenize_13a};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -51,12 +51,8 @@ pub fn run(checks: &mut Checks) -> Result<()> {
         differing.count() as f64,
         1.0,
     );
-    ter(
-        checks,
-        "long and lopsided rows",
-        &joined_rows(&wmt, 30 * scale, &mut random),
-        false,
-    )?;
+    let joined = joined_rows(&wmt, 30 * scale, &mut random);
+    ter(checks, "long and lopsided rows", &joined, false)?;
     let noise = noise(1000 * scale, &mut random);
     ter(checks, "random text", &noise, false)?;
     word_tags(checks, &splits);
@@ -64,7 +60,73 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     tokenizer(checks, &[&wmt[..], &sample, &noise].concat())?;
     bleu(checks, "WMT16", &wmt)?;
     bleu(checks, "tercom's sample", &sample)?;
-    bleu(checks, "random text", &noise)
+    bleu(checks, "random text", &noise)?;
+
+    chrf(checks, "WMT16", &wmt)?;
+    chrf(checks, "tercom's sample", &sample)?;
+    chrf(checks, "long and lopsided rows", &joined)?;
+    chrf(checks, "random text", &noise)?;
+    corpus_lines(checks, &sample)
+}
+
+/// Each segment's score and the corpus's.
+fn chrf(checks: &mut Checks, name: &str, segments: &[Segment]) -> Result<()> {
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let unusual = Chrf {
+        words: true,
+        case_sensitive: false,
+        beta: 1,
+    };
+    for chrf in [Chrf::default(), Chrf::PLUS_PLUS, unusual] {
+        let mut stats = Vec::from_iter(segments.iter().map(|(h, r)| chrf.stats(h, r)));
+        stats.push(stats.iter().copied().sum());
+        ours.extend(stats.iter().map(|stats| chrf.score(stats)));
+        let request = json!({
+            "task": "chrf", "word_order": if chrf.words { 2 } else { 0 },
+            "lowercase": !chrf.case_sensitive, "beta": chrf.beta, "segments": segments,
+        });
+        theirs.extend(peers::ask_cached::<Vec<f64>>(
+            checks.workspace,
+            "metrics",
+            &request,
+        )?);
+    }
+    checks.agree(
+        &format!("chrF in 3 settings on {name}"),
+        &ours,
+        &theirs,
+        TOLERANCE,
+    );
+    Ok(())
+}
+
+/// The corpus functions' names, signatures and scores, but for the version.
+fn corpus_lines(checks: &mut Checks, segments: &[Segment]) -> Result<()> {
+    let hypotheses = Vec::from_iter(segments.iter().map(|segment| &segment.0));
+    let whole = |index| Vec::from_iter(segments.iter().filter_map(|segment| segment.1.get(index)));
+    let references = Vec::from_iter((0..segments[0].1.len()).map(whole));
+    let ours = [
+        Bleu::CORPUS.corpus(&hypotheses, &references)?,
+        Ter::default().corpus(&hypotheses, &references)?,
+        Chrf::default().corpus(&hypotheses, &references)?,
+        Chrf::PLUS_PLUS.corpus(&hypotheses, &references)?,
+    ];
+    let request = json!({"task": "corpus", "segments": segments});
+    let theirs: [String; 4] = peers::ask_cached(checks.workspace, "metrics", &request)?;
+    let unversioned = |line: &str| {
+        let (start, rest) = line.split_once("version:")?;
+        Some(format!("{start}{}", rest.split_once(' ')?.1))
+    };
+    for (ours, theirs) in ours.iter().zip(theirs) {
+        let line = unversioned(&format!("{ours:.6}"));
+        let is_equal = line.is_some() && line == unversioned(&theirs);
+        checks.holds(
+            &format!("corpus {} prints as sacrebleu's", ours.name),
+            is_equal,
+            theirs,
+        );
+    }
+    Ok(())
 }
 
 fn ter(
