@@ -24,14 +24,25 @@ impl Progress {
 
     /// What library calls take. It shows each of their stages after `label`.
     pub fn under<'a>(&'a self, label: &'a str) -> impl mtqe_core::Progress + 'a {
-        move |stage: mtqe_core::Stage, done, total| {
-            self.report(&format!("{label}: {stage}"), done, total)
-        }
+        Labelled(self, label)
     }
 
     /// Ends the current stage. Call it before printing.
     pub fn finish(&self) {
         close(self.current.lock().expect("no holder panics").take());
+    }
+}
+
+struct Labelled<'a>(&'a Progress, &'a str);
+
+impl mtqe_core::Progress for Labelled<'_> {
+    fn report(&self, stage: mtqe_core::Stage, done: usize, total: usize) {
+        self.0.report(&format!("{}: {stage}", self.1), done, total);
+    }
+
+    fn notice(&self, message: &str) {
+        self.0.finish();
+        eprintln!("{}: {message}", self.1);
     }
 }
 

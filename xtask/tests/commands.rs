@@ -1,11 +1,18 @@
 //! `reproduce` and `ablate` as a researcher runs them, on the sample corpus.
 
+#[path = "../../crates/mtqe-translate/tests/it/mock_service.rs"]
+mod mock_service;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::mock_service::MockService;
+
+const KEY: &str = "top-secret";
 
 struct Sandbox(TempDir);
 
@@ -28,6 +35,7 @@ impl Sandbox {
             .args(arguments.split(' '))
             .current_dir(self.0.path())
             .env("MTQE_CACHE", self.path("cache"))
+            .env("MTQE_TRANSLATOR_KEY", KEY)
             .output()
             .unwrap();
         let [out, errors] =
@@ -222,6 +230,11 @@ fn mistakes_are_named_before_any_work() {
         ("nameless.toml", &["needs a letter"]),
         ("--columns baseline.src_unigrams_q1", &["selection=none"]),
         ("--translator ./missing.txt", &["missing.txt is neither"]),
+        ("--translator openai", &["openai:MODEL"]),
+        (
+            "--translator deepl@http://ana:x@127.0.0.1",
+            &["MTQE_TRANSLATOR_KEY"],
+        ),
         ("--out . --export .", &["--export"]),
         ("--out . --german-treebank short.csv", &["CoNLL-U"]),
         (
@@ -278,4 +291,25 @@ fn the_example_studies_use_known_keys() {
         let printed = sandbox.succeeds("ablate study.toml --sample --learning-curve 48");
         assert!(printed.contains("on dev") && !printed.contains("on test"));
     }
+}
+
+#[test]
+fn an_online_translator_is_paid_once_and_its_key_is_in_no_result() {
+    let (sandbox, mock) = (Sandbox::new(), MockService::start());
+    let study = format!("ablate --sample --translator deepl@{}", mock.address);
+    let (printed, errors) = sandbox.run(&study);
+    let sent = mock.received();
+    let characters = sent
+        .iter()
+        .map(|request| request.texts().concat().chars().count());
+    let notice = format!("Sending {} characters", characters.sum::<usize>());
+    assert!(errors.contains(&notice), "{errors}");
+    assert_eq!(sent[0].authorization, Some(format!("DeepL-Auth-Key {KEY}")));
+    assert!(!(printed.unwrap() + &errors + &sandbox.read("results/results.json")).contains(KEY));
+    let [own, online] = <[Value; 2]>::try_from(sandbox.rows()).unwrap();
+    assert_ne!(own["scores"], online["scores"]);
+
+    fs::remove_dir_all(sandbox.path("cache/stages")).unwrap();
+    sandbox.succeeds(&study);
+    assert_eq!(mock.received().len(), sent.len());
 }

@@ -18,7 +18,8 @@ pub struct Info {
     pub is_multilingual: bool,
     /// Whether it is the built-in model, adapted to its training rows.
     pub is_adapted: bool,
-    /// The pretrained models that it runs: none for `fast`, its readers for `neural`, two for `paper`.
+    /// The pretrained models that it runs: none for `fast`, its readers for `neural`, and for
+    /// `paper` its two translators and then any outside language model.
     pub pretrained: Vec<Pretrained>,
     /// How its training rows were cut into words.
     pub tokenization: Tokenization,
@@ -40,9 +41,9 @@ pub struct Info {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Pretrained {
-    /// Its name on the Hugging Face hub, or its folder.
+    /// Its name on the Hugging Face hub, its folder or file, or a service or a server.
     pub name: String,
-    /// Its commit on the hub, or a fingerprint of the folder's files.
+    /// Its commit on the hub, or a fingerprint of the folder or file. Empty for a service or a server.
     pub revision: String,
     /// A fingerprint of its files, which they must still have when it is loaded. Format version 1
     /// recorded one only for the folder of a `neural` model.

@@ -30,7 +30,8 @@ pub use mtqe_core::{
 pub use mtqe_data::{Hub, Store};
 pub use mtqe_language::LanguagePair;
 #[cfg(feature = "paper")]
-pub use mtqe_paper::Resources;
+pub use mtqe_paper::{Resources, Translations};
+pub use mtqe_store::Stored;
 pub use mtqe_text::Tokenization;
 pub use mtqe_words::MIN_ROWS as MIN_TRAINING_ROWS;
 pub use scorer::Scorer;

@@ -183,7 +183,8 @@ impl<'a> Trainer<'a> {
         self
     }
 
-    /// Gives the `paper` kind other treebanks, text and T5 models than the public ones.
+    /// Gives the `paper` kind other treebanks, text, translators and language models than the
+    /// public ones.
     #[cfg(feature = "paper")]
     pub fn resources(mut self, resources: mtqe_paper::Resources) -> Self {
         self.settings.resources = Some(resources);

@@ -27,6 +27,13 @@ pub enum Error {
     /// The pipeline uses something that exists only for its own segments.
     #[error("a model cannot score new text with {0}; train it without them")]
     NotPortable(&'static str),
+    /// A loaded model needs servers that the environment does not list.
+    #[error(
+        "this model sends the text that it scores over the network; to allow that, add {0} to \
+         the environment variable {variable}",
+        variable = crate::outside::CONSENT
+    )]
+    NoConsent(String),
     /// A text file cannot be read.
     #[error("cannot read {} as UTF-8 text: {cause}", path.display())]
     Text {
@@ -46,8 +53,8 @@ pub enum Error {
         /// What is wrong with it.
         cause: mtqe_parser::TrainError,
     },
-    /// A string is neither a file nor a model.
-    #[error("there is no file of translations by that name, and {0}")]
+    /// A string is no file, service or model.
+    #[error("that is no file of translations, nor yandex, deepl or openai:MODEL, and {0}")]
     UnknownTranslator(mtqe_data::Error),
     /// The caller stopped the work.
     #[error(transparent)]
@@ -93,6 +100,7 @@ impl Error {
             | Self::Rows { .. }
             | Self::NoPostEdit(_)
             | Self::NotPortable(_)
+            | Self::NoConsent(_)
             | Self::Text { .. }
             | Self::Resource(_)
             | Self::Treebank { .. }

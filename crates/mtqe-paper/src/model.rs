@@ -1,66 +1,89 @@
 //! The trained system, for new text.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use mtqe_core::{Progress, Segment, Side, Stage};
 use mtqe_features::Group;
+use mtqe_lm::LanguageModel;
 use mtqe_models::Regressor;
 use mtqe_parser::{Parse, Parser};
 use mtqe_store::Stored;
-use mtqe_translate::{Hub, ModelSource, T5};
+use mtqe_translate::{Hub, ModelSource};
 use serde::{Deserialize, Serialize};
 
 use crate::analysers::alignment::{Links, WordAligner};
 use crate::analysers::baseline::BaselineModels;
-use crate::analysers::web_lm::{EnglishLm, GermanLm, GermanScores};
+use crate::analysers::web_lm::{self, EnglishLm, GermanLm, GermanScores};
 use crate::analysers::{Analyser, parsing, translation};
 use crate::features::{self, Analyses};
+use crate::outside::{self, Opened, System};
 use crate::preprocess::{self, Prepared, Preprocessor};
 use crate::stages::Stages;
-use crate::{Error, Pipeline, Translations, regression};
+use crate::{Dependency, Error, Pipeline, regression};
 
 /// The whole system with its analysers, ready to score any English-German segment.
 ///
 /// It holds no rare text of its training rows, unless [`Settings::keep_rare`](crate::Settings) was
-/// set. The T5 models are named, not held. Threads can share it.
+/// set. Translators and outside language models are named, not held. Threads can share it.
 #[derive(Serialize, Deserialize)]
 pub struct PaperModel {
     preprocessor: Preprocessor,
     baseline: BaselineModels,
     parsers: [Parser; 2],
-    english_lm: EnglishLm,
-    german_lm: GermanLm,
+    english_lm: WebLm<EnglishLm, ()>,
+    german_lm: WebLm<GermanLm, f32>,
     aligner: WordAligner,
-    t5_models: [ModelSource; 2],
+    translators: [System; 2],
     columns: Vec<String>,
     regressor: Regressor,
     #[serde(skip)]
-    translators: OnceLock<[Arc<T5>; 2]>,
+    opened: OnceLock<Opened>,
+}
+
+#[derive(Serialize, Deserialize)]
+enum WebLm<A, Fitted> {
+    Own(A),
+    /// Its location, and what was fitted on it: for German, the threshold of rare words.
+    Outside(String, Fitted),
+}
+
+impl<A: Analyser, Fitted> WebLm<A, Fitted> {
+    fn location(&self) -> Option<&str> {
+        match self {
+            Self::Own(_) => None,
+            Self::Outside(location, _) => Some(location),
+        }
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        match self {
+            Self::Own(model) => model.validate(),
+            Self::Outside(..) => Ok(()),
+        }
+    }
 }
 
 impl PaperModel {
-    /// Trains on the examples of `pipeline`, which must compute all its analyses itself: given
-    /// analyses, files of translations and outside language models are refused.
+    /// Trains on the examples of `pipeline`. Given analyses and files of translations are refused,
+    /// since new text has neither.
     pub fn train(pipeline: &Pipeline) -> Result<Self, Error> {
         pipeline.check()?;
         let (given, resources) = (pipeline.given, pipeline.resources);
         if given.baseline.is_some() || given.alignments.is_some() {
             return Err(Error::NotPortable("given analyses"));
         }
-        if resources.english.lm.is_some() || resources.german.lm.is_some() {
-            return Err(Error::NotPortable("outside language models"));
-        }
-        let t5_models = match (&resources.pseudo_references, &resources.back_translations) {
-            (Translations::T5(forward), Translations::T5(back)) => [forward.clone(), back.clone()],
-            _ => return Err(Error::NotPortable("files of translations")),
-        };
-
-        // First, so that a failed download loses no work.
-        let translators = load(&t5_models, &resources.hub, pipeline.progress)?;
+        let translators = [
+            System::of(&resources.pseudo_references)?,
+            System::of(&resources.back_translations)?,
+        ];
+        let lms = [&resources.english, &resources.german].map(|language| language.lm.as_deref());
+        // First, so that a failed download or a missing key loses no work.
+        let opened = Opened::new(&translators, lms, &resources.hub, pipeline.progress)?;
 
         let mut stages = Stages::new(pipeline)?;
         let parsers = [stages.parser(Side::Source)?, stages.parser(Side::Mt)?];
         stages.parsers = Some(&parsers);
+        stages.lms = opened.lms.each_ref().map(Option::as_deref);
         let of_group = |group| features::of_group(group, &stages);
         let all = features::join(pipeline.segments.len(), &Group::PAPER, of_group)?;
         let selected = pipeline.select(&all)?;
@@ -70,28 +93,37 @@ impl PaperModel {
         let corpus = stages.whole_corpus();
         Ok(Self {
             baseline: Analyser::fit(&corpus)?,
-            english_lm: Analyser::fit(&corpus)?,
-            german_lm: Analyser::fit(&corpus)?,
+            english_lm: match lms[0] {
+                Some(location) => WebLm::Outside(outside::recorded(location), ()),
+                None => WebLm::Own(Analyser::fit(&corpus)?),
+            },
+            german_lm: match lms[1].zip(stages.lms[1]) {
+                Some((location, model)) => {
+                    let threshold = web_lm::fit_rare_threshold(model, &corpus)?;
+                    WebLm::Outside(outside::recorded(location), threshold)
+                }
+                None => WebLm::Own(Analyser::fit(&corpus)?),
+            },
             aligner: Analyser::fit(&corpus)?,
             preprocessor: stages.preprocessor.clone(),
             parsers,
-            t5_models,
+            translators,
             columns: regression::names(&selected),
             regressor,
-            translators: translators.into(),
+            opened: opened.into(),
         })
     }
 
-    /// Loads the T5 models through `hub`, unless the model has them already, as it does after
-    /// training. Concurrent first calls load each once.
+    /// Opens the translators and outside language models, with T5 from `hub`, unless the model has
+    /// them already, as it does after training. A service or an LM server is opened only if the
+    /// environment variable `MTQE_SEND_TO` lists it.
     ///
-    /// Returns the identity of each one's content, in the order of [`t5_models`](Self::t5_models).
-    pub fn load_t5(&self, hub: &Hub, progress: &dyn Progress) -> Result<[&str; 2], Error> {
-        let translators = self.translators(|| hub.clone(), progress)?;
-        Ok(translators.each_ref().map(|t5| t5.content()))
+    /// Returns both translators and then any outside language model, English first.
+    pub fn preload(&self, hub: &Hub, progress: &dyn Progress) -> Result<&[Dependency], Error> {
+        Ok(&self.opened(|| hub.clone(), progress)?.dependencies)
     }
 
-    /// Each segment's HTER, from 0 to 100. Without a call of [`load_t5`](Self::load_t5), the T5
+    /// Each segment's HTER, from 0 to 100. Without a call of [`preload`](Self::preload), T5
     /// models are loaded through [`Hub::from_env`].
     pub fn score(
         &self,
@@ -103,7 +135,7 @@ impl PaperModel {
         }
         let job = Job {
             model: self,
-            translators: self.translators(Hub::from_env, progress)?,
+            opened: self.opened(Hub::from_env, progress)?,
             prepared: self.preprocessor.prepare(segments),
             progress,
         };
@@ -119,38 +151,19 @@ impl PaperModel {
         self.regressor.out_of_fold()
     }
 
-    /// The models that give the pseudo-references and the back-translations.
-    pub fn t5_models(&self) -> &[ModelSource; 2] {
-        &self.t5_models
-    }
-
-    fn translators(
-        &self,
-        hub: impl FnOnce() -> Hub,
-        progress: &dyn Progress,
-    ) -> Result<&[Arc<T5>; 2], Error> {
-        if let Some(loaded) = self.translators.get() {
-            return Ok(loaded);
+    fn opened(&self, hub: impl FnOnce() -> Hub, progress: &dyn Progress) -> Result<&Opened, Error> {
+        if let Some(opened) = self.opened.get() {
+            return Ok(opened);
         }
-        let loaded = load(&self.t5_models, &hub(), progress)?;
-        Ok(self.translators.get_or_init(|| loaded))
+        let lms = [self.english_lm.location(), self.german_lm.location()];
+        let opened = Opened::with_consent(&self.translators, lms, &hub(), progress)?;
+        Ok(self.opened.get_or_init(|| opened))
     }
-}
-
-fn load(
-    [forward, back]: &[ModelSource; 2],
-    hub: &Hub,
-    progress: &dyn Progress,
-) -> Result<[Arc<T5>; 2], Error> {
-    Ok([
-        translation::t5(forward, Side::Source, hub, progress)?,
-        translation::t5(back, Side::Mt, hub, progress)?,
-    ])
 }
 
 impl Stored for PaperModel {
     const KIND: &'static str = "paper model";
-    const VERSION: u32 = 1;
+    const VERSION: u32 = 2;
 
     fn validate(&self) -> Result<(), String> {
         self.preprocessor.splitter.validate()?;
@@ -161,12 +174,37 @@ impl Stored for PaperModel {
         self.aligner.validate()?;
         self.regressor.validate()
     }
+
+    /// Version 1 held both language models, and named two T5 models.
+    fn migrate(version: u32, body: &[u8]) -> Result<Self, String> {
+        if version != 1 {
+            return Err(format!("no release wrote format version {version}"));
+        }
+        let (preprocessor, baseline, parsers, english, german, aligner, t5, columns, regressor) =
+            match postcard::take_from_bytes(body) {
+                Ok((parts, [])) => parts,
+                Ok(_) => return Err("bytes follow the model".into()),
+                Err(error) => return Err(error.to_string()),
+            };
+        Ok(Self {
+            preprocessor,
+            baseline,
+            parsers,
+            english_lm: WebLm::Own(english),
+            german_lm: WebLm::Own(german),
+            aligner,
+            translators: <[ModelSource; 2]>::map(t5, System::T5),
+            columns,
+            regressor,
+            opened: OnceLock::new(),
+        })
+    }
 }
 
 /// New segments under a trained model.
 struct Job<'a> {
     model: &'a PaperModel,
-    translators: &'a [Arc<T5>; 2],
+    opened: &'a Opened,
     prepared: Vec<Prepared<'a>>,
     progress: &'a dyn Progress,
 }
@@ -175,6 +213,12 @@ impl Job<'_> {
     fn analyse<A: Analyser>(&self, analyser: &A) -> Result<Vec<A::Analysis>, Error> {
         self.progress.step(A::STAGE, 0, 1)?;
         analyser.analyse(&Vec::from_iter(&self.prepared))
+    }
+
+    fn outside_lm(&self, side: Side) -> Result<&dyn LanguageModel, Error> {
+        self.progress.step(Stage::ModellingLanguage, 0, 1)?;
+        let model = self.opened.lms[side as usize].as_deref();
+        Ok(model.expect("every outside language model is opened"))
     }
 }
 
@@ -198,16 +242,33 @@ impl Analyses for Job<'_> {
     }
 
     fn english_lm(&self) -> Result<Vec<Vec<f32>>, Error> {
-        self.analyse(&self.model.english_lm)
+        match &self.model.english_lm {
+            WebLm::Own(model) => self.analyse(model),
+            WebLm::Outside(..) => web_lm::score_english(
+                self.outside_lm(Side::Source)?,
+                &Vec::from_iter(&self.prepared),
+            ),
+        }
     }
 
     fn german_lm(&self) -> Result<Vec<GermanScores>, Error> {
-        self.analyse(&self.model.german_lm)
+        match &self.model.german_lm {
+            WebLm::Own(model) => self.analyse(model),
+            WebLm::Outside(_, threshold) => web_lm::score_german(
+                self.outside_lm(Side::Mt)?,
+                *threshold,
+                &Vec::from_iter(&self.prepared),
+            ),
+        }
     }
 
     fn translations(&self, side: Side) -> Result<Vec<String>, Error> {
         let inputs = translation::inputs(side, self.prepared.iter().map(|row| row.original));
-        translation::translate(&*self.translators[side as usize], &inputs, self.progress)
+        translation::translate(
+            &*self.opened.translators[side as usize],
+            &inputs,
+            self.progress,
+        )
     }
 
     fn alignments(&self) -> Result<Vec<Links>, Error> {

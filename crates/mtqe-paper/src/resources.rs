@@ -7,7 +7,7 @@ use std::str::FromStr;
 use mtqe_core::Progress;
 use mtqe_data::{Hub, Store};
 use mtqe_store::Fingerprint;
-use mtqe_translate::{ModelSource, T5};
+use mtqe_translate::{ModelSource, Service, T5};
 
 use crate::Error;
 
@@ -50,6 +50,9 @@ pub enum Translations {
     T5(ModelSource),
     /// Any other system's output: one raw line for each segment.
     File(PathBuf),
+    /// A service on the network. Its key comes from the environment, and its translations are kept
+    /// in the folder `translations` of [`mtqe_data::cache_dir`].
+    Online(Service),
 }
 
 impl Resources {
@@ -103,7 +106,7 @@ impl fmt::Debug for Resources {
 impl Language {
     /// The address of the LM server, if the web LM is one.
     pub fn lm_server(&self) -> Option<&str> {
-        self.lm.as_deref().filter(|lm| lm.contains("://"))
+        self.lm.as_deref().filter(|lm| is_server(lm))
     }
 
     /// Identifies the web LM, unless it is a server, whose answers can change unseen.
@@ -141,6 +144,7 @@ impl Translations {
         };
         match self {
             Self::File(path) => fingerprint(&[path]),
+            Self::Online(service) => Ok(Fingerprint::of(service)),
             Self::T5(model @ ModelSource::Hub { revision, .. }) if is_commit(revision) => {
                 Ok(Fingerprint::of(model))
             }
@@ -154,13 +158,33 @@ impl Translations {
 impl FromStr for Translations {
     type Err = Error;
 
-    /// A file that exists, or else a model's folder or name.
+    /// A file that exists, or else a service, or else a model's folder or name.
     fn from_str(text: &str) -> Result<Self, Error> {
         if Path::new(text).is_file() {
             return Ok(Self::File(text.into()));
         }
+        if Service::is_named_by(text) {
+            return Ok(Self::Online(
+                text.parse().map_err(mtqe_translate::Error::from)?,
+            ));
+        }
         text.parse().map(Self::T5).map_err(Error::UnknownTranslator)
     }
+}
+
+/// Prints as it is parsed.
+impl fmt::Display for Translations {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::T5(model) => model.fmt(formatter),
+            Self::File(path) => path.display().fmt(formatter),
+            Self::Online(service) => service.fmt(formatter),
+        }
+    }
+}
+
+pub(crate) fn is_server(lm: &str) -> bool {
+    lm.contains("://")
 }
 
 pub(crate) fn fingerprint(files: &[impl AsRef<Path>]) -> Result<Fingerprint, Error> {

@@ -33,6 +33,8 @@ pub(crate) struct Stages<'a> {
     pub(crate) preprocessor: Preprocessor,
     /// English and German, if the caller has them already.
     pub(crate) parsers: Option<&'a [Parser; 2]>,
+    /// The outside language models, likewise.
+    pub(crate) lms: [Option<&'a dyn LanguageModel>; 2],
 }
 
 impl<'a> Stages<'a> {
@@ -63,6 +65,7 @@ impl<'a> Stages<'a> {
             prepared: preprocessor.prepare(pipeline.segments),
             preprocessor,
             parsers: None,
+            lms: [None; 2],
         })
     }
 
@@ -172,7 +175,11 @@ impl<'a> Stages<'a> {
             None => self.out_of_fold::<A>(),
             Some(location) => {
                 self.pipeline.progress.step(A::STAGE, 0, 1)?;
-                score(&*mtqe_lm::open(location)?, &Vec::from_iter(&self.prepared))
+                let segments = Vec::from_iter(&self.prepared);
+                match self.lms[side as usize] {
+                    Some(model) => score(model, &segments),
+                    None => score(&*mtqe_lm::open(location)?, &segments),
+                }
             }
         })
     }

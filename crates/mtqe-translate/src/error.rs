@@ -54,6 +54,10 @@ pub enum Error {
     #[cfg(feature = "t5")]
     #[error(transparent)]
     Download(#[from] mtqe_data::Error),
+    /// A translation service is misnamed, or failed.
+    #[cfg(feature = "online")]
+    #[error(transparent)]
+    Online(#[from] crate::OnlineError),
     /// The model's tokeniser failed on a text.
     #[error("the model's tokenizer.json cannot split a text into subwords: {0}")]
     Tokenizer(String),
@@ -92,6 +96,8 @@ impl Error {
         match self {
             #[cfg(feature = "t5")]
             Self::Download(error) => error.fault(),
+            #[cfg(feature = "online")]
+            Self::Online(error) => error.fault(),
             Self::Cancelled(_) => Fault::Cancelled,
             _ => Fault::Input,
         }

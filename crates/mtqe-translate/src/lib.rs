@@ -3,6 +3,8 @@
 mod direction;
 mod error;
 mod file;
+#[cfg(feature = "online")]
+mod online;
 #[cfg(feature = "t5")]
 mod t5;
 
@@ -13,6 +15,8 @@ pub use mtqe_core::{Cancelled, Fault, Progress, Silent, Stage};
 #[cfg(feature = "t5")]
 pub use mtqe_data::{Hub, ModelFiles, ModelSource};
 pub use mtqe_language::LanguagePair;
+#[cfg(feature = "online")]
+pub use online::{Online, OnlineError, Service};
 #[cfg(feature = "t5")]
 pub use t5::{Rows, ScoreOptions, Scored, SourceSubword, T5, TargetSubword};
 

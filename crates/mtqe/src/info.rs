@@ -75,9 +75,10 @@ pub(crate) fn run(arguments: &Arguments) -> Result<()> {
         ),
     ];
     let pretrained = info.pretrained.iter();
-    facts.extend(
-        pretrained.map(|used| ("Pretrained", format!("{} at {}", used.name, used.revision))),
-    );
+    facts.extend(pretrained.map(|used| match used.revision.as_str() {
+        "" => ("Sends text", format!("to {}", used.name)),
+        revision => ("Pretrained", format!("{} at {revision}", used.name)),
+    }));
     for (name, value) in facts {
         writeln!(output, "{name:12} {}", printable(&value))?;
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use mtqe_estimator::{Kind, LanguagePair, Start, Trainer};
+use mtqe_estimator::{Kind, LanguagePair, Resources, Start, Store, Trainer, Translations};
 use mtqe_triage::Error;
 
 use crate::arguments::{EncoderArgument, LabelledArguments};
@@ -48,6 +48,48 @@ pub(crate) struct Arguments {
     keep_rare_text: bool,
     #[command(flatten)]
     input: LabelledArguments,
+    #[command(flatten)]
+    paper: PaperArguments,
+}
+
+#[derive(clap::Args, Default, PartialEq)]
+#[command(next_help_heading = "For --kind paper")]
+struct PaperArguments {
+    /// Translates the sources: a T5 model, yandex, deepl or openai:MODEL, with @ADDRESS for a server
+    /// of your own. A service is sent your text [default: t5-small]
+    #[arg(long, value_name = "MODEL|SERVICE")]
+    translator: Option<String>,
+    /// Translates the MT back into English, likewise [default: flan-t5-small]
+    #[arg(long, value_name = "MODEL|SERVICE")]
+    back_translator: Option<String>,
+    /// The English web LM: an ARPA file or the address of an LM server [default: estimated]
+    #[arg(long, value_name = "FILE|URL")]
+    english_lm: Option<String>,
+    /// The German web LM, likewise
+    #[arg(long, value_name = "FILE|URL")]
+    german_lm: Option<String>,
+}
+
+impl PaperArguments {
+    /// The public resources with these in their places, unless none is given.
+    fn resources(&self, kind: Kind, console: &Console) -> Result<Option<Resources>> {
+        if *self == Self::default() {
+            return Ok(None);
+        }
+        let usage =
+            "--translator, --back-translator, --english-lm and --german-lm are for --kind paper";
+        ensure!(kind == Kind::Paper, Error::Usage(usage.into()));
+        // Not by clap, whose error would quote any password in them.
+        let parse =
+            |name: &Option<String>| name.as_deref().map(str::parse::<Translations>).transpose();
+        let (forward, back) = (parse(&self.translator)?, parse(&self.back_translator)?);
+        let mut resources = Resources::fetch(&Store::from_env(), console)?;
+        resources.pseudo_references = forward.unwrap_or(resources.pseudo_references);
+        resources.back_translations = back.unwrap_or(resources.back_translations);
+        resources.english.lm.clone_from(&self.english_lm);
+        resources.german.lm.clone_from(&self.german_lm);
+        Ok(Some(resources))
+    }
 }
 
 pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
@@ -58,6 +100,7 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         arguments.pretrained.is_none() || *kind == Kind::Neural,
         Error::Usage("--pretrained is for --kind neural".into())
     );
+    let resources = arguments.paper.resources(*kind, console)?;
     let trainer = |pair| {
         let mut trainer = Trainer::new(*kind, pair)
             .tokenization(arguments.input.common.text.tokenization())
@@ -75,6 +118,7 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
             .as_deref()
             .into_iter()
             .fold(trainer, Trainer::encoder);
+        trainer = resources.into_iter().fold(trainer, Trainer::resources);
         arguments.seed.into_iter().fold(trainer, Trainer::seed)
     };
     let model = mtqe_triage::train(

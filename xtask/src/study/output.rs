@@ -4,7 +4,6 @@ use std::path::Path;
 
 use anyhow::Result;
 use mtqe_features::Matrix;
-use mtqe_paper::Translations;
 use mtqe_report::{Report, Table};
 use mtqe_store::AtomicFile;
 use serde_json::{Value, json};
@@ -31,16 +30,12 @@ pub fn write_results(
             out.predictions(&outcome.row.name, split, &outcome.predictions[rows.clone()])?;
         }
     }
-    let name = |system: &Translations| match system {
-        Translations::T5(model) => model.to_string(),
-        Translations::File(path) => path.display().to_string(),
-    };
     let record = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "arguments": Vec::from_iter(std::env::args_os().skip(1).map(|word| without_credentials(&word.to_string_lossy()))),
         "corpus": engine.data.name,
-        "default_translator": name(&engine.resources.pseudo_references),
-        "default_back_translator": name(&engine.resources.back_translations),
+        "default_translator": engine.resources.pseudo_references.to_string(),
+        "default_back_translator": engine.resources.back_translations.to_string(),
         "input_sha256": engine.workspace.checksums(),
         "code_hashes": Value::from_iter(CODE_VERSIONS.iter().copied()),
         "rows": results.rows,

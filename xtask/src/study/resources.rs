@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use mtqe_paper::{Hub, Language, Resources, Translations};
 use mtqe_parser::conllu;
 use mtqe_store::Fingerprint;
-use mtqe_translate::{ModelSource, Silent, TranslationFile, Translator};
+use mtqe_translate::{ModelSource, Online, Silent, TranslationFile, Translator};
 use serde::Serialize;
 
 use super::{Data, Overrides, Plan, Setup};
@@ -24,12 +24,13 @@ pub struct ResourceFlags {
     /// The German web LM: an ARPA file or the address of an LM server
     #[arg(long, value_name = "FILE|URL")]
     german_lm: Option<String>,
-    /// Pseudo-references: t5-base, OWNER/NAME@COMMIT, a model's folder, or a file with a line for
-    /// each train, dev and test row
-    #[arg(long, value_name = "MODEL|FILE")]
+    /// Pseudo-references: t5-base, OWNER/NAME@COMMIT, a model's folder; yandex, deepl or
+    /// openai:MODEL, with @ADDRESS for a server of your own; or a file with a line for each train,
+    /// dev and test row
+    #[arg(long, value_name = "MODEL|SERVICE|FILE")]
     translator: Option<String>,
     /// Back-translations, in the same forms
-    #[arg(long, value_name = "MODEL|FILE")]
+    #[arg(long, value_name = "MODEL|SERVICE|FILE")]
     back_translator: Option<String>,
     /// CoNLL-U files to train the English parser on
     #[arg(long, value_name = "FILE,...")]
@@ -98,12 +99,15 @@ pub(super) fn of(setup: &Setup, defaults: &Resources) -> Result<Resources> {
     })
 }
 
-/// The quick checks: files exist, and translations are parallel to the data.
+/// The quick checks: files exist, services have keys, and translations are parallel to the data.
 pub(super) fn check(resources: &Resources, data: &Data) -> Result<()> {
     for path in files(resources) {
         ensure!(path.is_file(), "there is no file {}", path.display());
     }
     for translations in [&resources.pseudo_references, &resources.back_translations] {
+        if let Translations::Online(service) = translations {
+            Online::from_env(service, "en-de".parse()?, &mtqe_data::cache_dir())?;
+        }
         if let Translations::T5(ModelSource::Folder(folder)) = translations {
             ensure!(
                 folder.join("config.json").is_file(),
@@ -167,6 +171,6 @@ fn translation_files(resources: &Resources) -> impl Iterator<Item = &Path> {
     both.into_iter()
         .filter_map(|translations| match translations {
             Translations::File(path) => Some(path.as_path()),
-            Translations::T5(_) => None,
+            Translations::T5(_) | Translations::Online(_) => None,
         })
 }

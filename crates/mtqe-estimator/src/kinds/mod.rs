@@ -113,7 +113,8 @@ impl Model {
         let (kind, pretrained) = match self {
             Self::Fast(_) => (Kind::Fast, 0),
             Self::Neural(..) | Self::Multilingual(..) => (Kind::Neural, self.readers().len()),
-            Self::Paper(_) => (Kind::Paper, 2),
+            // Two translators, and up to two outside language models.
+            Self::Paper(_) => (Kind::Paper, info.pretrained.len().clamp(2, 4)),
         };
         let has_network = matches!(self, Self::Multilingual(..));
         if (kind, pretrained, self.scores_words())

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use mtqe_core::{HeldOut, Prediction, Progress, Segment, Stage};
 use mtqe_data::Store;
-use mtqe_paper::{Given, PaperModel, Pipeline, Resources, Target, TrainingRow};
+use mtqe_paper::{Dependency, Given, PaperModel, Pipeline, Resources, Target, TrainingRow};
 use mtqe_store::{Cache, Stored};
 use mtqe_text::{Token, hter_by_rule};
 use mtqe_words::MIN_ROWS;
@@ -70,22 +70,22 @@ impl Paper {
         };
         let predicted = usable.iter().zip(paper.0.out_of_fold());
         Ok(Fitted {
-            pretrained: paper.translators(&settings.downloads, progress)?,
+            pretrained: paper.dependencies(&settings.downloads, progress)?,
             rows: usable.len(),
             held_out: predicted.map(held_out).collect(),
             model: paper,
         })
     }
 
-    /// Loads the T5 models unless that is done, and refuses other content than was `known` in
-    /// training.
+    /// Opens the translators and outside language models unless that is done, and refuses other
+    /// content than was `known` in training.
     pub(super) fn load(
         &self,
         known: &[Pretrained],
         downloads: &Downloads,
         progress: &dyn Progress,
     ) -> Result<(), Error> {
-        let found = self.translators(downloads, progress)?;
+        let found = self.dependencies(downloads, progress)?;
         match known
             .iter()
             .zip(&found)
@@ -110,14 +110,26 @@ impl Paper {
             .collect())
     }
 
-    fn translators(
+    fn dependencies(
         &self,
         downloads: &Downloads,
         progress: &dyn Progress,
     ) -> Result<Vec<Pretrained>, Error> {
-        let contents = self.0.load_t5(&downloads.hub(), progress)?;
-        let both = self.0.t5_models().iter().zip(contents);
-        Ok((both.map(|(source, content)| Pretrained::new(source, content))).collect())
+        let describe = |dependency: &Dependency| match dependency {
+            Dependency::T5(source, content) => Pretrained::new(source, content),
+            Dependency::LmFile(path, content) => Pretrained {
+                name: path.clone(),
+                revision: content.clone(),
+                content: Some(content.clone()),
+            },
+            Dependency::Remote(name) => Pretrained {
+                name: name.clone(),
+                revision: String::new(),
+                content: None,
+            },
+        };
+        let dependencies = self.0.preload(&downloads.hub(), progress)?;
+        Ok(dependencies.iter().map(describe).collect())
     }
 }
 

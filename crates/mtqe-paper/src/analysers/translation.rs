@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use mtqe_core::{Progress, Side};
 use mtqe_text::detokenize;
-use mtqe_translate::{Direction, Hub, ModelSource, T5, TranslationFile, Translator};
+use mtqe_translate::{
+    Direction, Hub, ModelSource, Online, Service, T5, TranslationFile, Translator,
+};
 
 use crate::segment::{Tokenised, pick};
 use crate::{Error, Translations};
@@ -19,7 +21,16 @@ pub(crate) fn open(
     Ok(match translations {
         Translations::File(path) => Arc::new(TranslationFile::open(path)?),
         Translations::T5(model) => t5(model, side, hub, progress)?,
+        Translations::Online(service) => online(service, side)?,
     })
+}
+
+pub(crate) fn online(service: &Service, side: Side) -> Result<Arc<Online>, Error> {
+    let pair = pick(side, "en-de", "de-en")
+        .parse()
+        .expect("both are pairs");
+    let cache = mtqe_data::cache_dir().join("translations");
+    Ok(Arc::new(Online::from_env(service, pair, &cache)?))
 }
 
 /// The process's one copy of `model`, translating from `side`.

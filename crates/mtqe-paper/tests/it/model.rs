@@ -4,7 +4,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 
 use mtqe_paper::*;
-use mtqe_store::Stored;
 
 use crate::{Sample, empty_hub};
 
@@ -32,16 +31,13 @@ fn a_loaded_model_scores_as_the_trained_one_on_every_thread() {
 
     let folder = tempfile::tempdir().unwrap();
     trained.save(folder.path().join("model")).unwrap();
-    let contents = trained
-        .load_t5(&empty_hub(), &Silent)
-        .unwrap()
-        .map(String::from);
+    let contents = trained.preload(&empty_hub(), &Silent).unwrap().to_vec();
     drop(trained);
     let loaded = PaperModel::load(folder.path().join("model")).unwrap();
     thread::scope(|scope| {
         for _ in 0..3 {
             scope.spawn(|| {
-                assert_eq!(loaded.load_t5(&empty_hub(), &Silent).unwrap(), contents);
+                assert_eq!(loaded.preload(&empty_hub(), &Silent).unwrap(), contents);
                 assert_eq!(loaded.score(&segments, &Silent).unwrap(), scores);
             });
         }

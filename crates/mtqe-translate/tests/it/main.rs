@@ -4,6 +4,10 @@ mod direction;
 mod file;
 #[cfg(feature = "t5")]
 mod load;
+#[cfg(feature = "online")]
+mod mock_service;
+#[cfg(feature = "online")]
+mod online;
 #[cfg(feature = "t5")]
 mod random_model;
 #[cfg(feature = "t5")]

@@ -133,6 +133,16 @@ const CASES: &[(&str, i32, &str)] = &[
         1,
         "at least 50 rows",
     ),
+    (
+        "train few.tsv --german-lm de.arpa -o m",
+        2,
+        "are for --kind paper",
+    ),
+    (
+        "train few.tsv --kind paper --translator openai -o m",
+        1,
+        "openai:MODEL",
+    ),
     ("train few.tsv --pair en-dv -o m", 1, "--kind fast"),
     (
         "train few.tsv --kind fast --pair english -o m",
