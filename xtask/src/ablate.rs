@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use mtqe_estimator::{Evidence, Kind};
 use mtqe_features::{Column, Group};
 use mtqe_report::{Cell, Report, Table};
 use mtqe_store::AtomicFile;
@@ -17,6 +18,7 @@ Examples:
   cargo xtask ablate --leave-one-out
   cargo xtask ablate --targets --learning-curve 500,2000,8000
   cargo xtask ablate --columns 'baseline,syntax.mt_*' --set target=hter
+  cargo xtask ablate --kind fast --corpus mlqe-ro-en --leave-one-out --seeds 1,2,3
   cargo xtask ablate xtask/studies/paper.toml
 
 Each resource flag adds a row that is compared with the default. See docs/ablations.md.";
@@ -52,7 +54,7 @@ pub struct Arguments {
 
 pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     if arguments.list {
-        return crate::print(&feature_list());
+        return crate::print(&feature_list(arguments.study.kind())?);
     }
     let mut study = match &arguments.file {
         Some(path) => Study::read(path)?.merged_with(&arguments.study)?,
@@ -66,8 +68,12 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     {
         study.add_variant(key, value);
     }
-    let (data, resources) = study::load(workspace, &study, arguments.sample)?;
-    let plan = Plan::new(&study, &data, &resources)?;
+    ensure!(
+        arguments.export.is_none() || study.kind() == Kind::Paper,
+        "--export is for --kind paper"
+    );
+    let (data, system) = study::load(workspace, &study, arguments.sample)?;
+    let plan = Plan::new(&study, &data, &system)?;
     let out = Output::open(&arguments.out, "ablate")?;
     if let Some(path) = &arguments.export {
         (AtomicFile::create(path).map(drop))
@@ -77,7 +83,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let engine = Engine {
         workspace,
         data: &data,
-        resources: &resources,
+        system: &system,
     };
 
     if let Some(path) = &arguments.export {
@@ -87,10 +93,23 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         study::export_features(path, &data, &features)
             .with_context(|| path.display().to_string())?;
     }
-    let results = engine.run(&plan, data.reported(&study))?;
+    let mut runs = Vec::new();
+    for plan in plan.for_each_seed(&study.seeds) {
+        runs.push(engine.run(&plan, data.reported(&study))?);
+    }
     let mut report = Report::new(study.title.as_deref().unwrap_or("Ablation study"));
     report.paragraph(data.description());
-    let mut tables = study::add_comparisons(&mut report, &plan, &results);
+    if study.kind() != Kind::Paper {
+        report.paragraph(format!(
+            "Each row is a `{}` model for {}, trained from scratch. Its columns are its kinds of evidence.",
+            study.kind(), data.pair
+        ));
+    }
+    let mut tables = Vec::new();
+    if runs.len() > 1 {
+        tables = study::add_seed_tables(&mut report, &plan, &runs);
+    }
+    tables.extend(study::add_comparisons(&mut report, &plan, &runs[0]));
     let mut findings = json!({});
     if study.own_baseline {
         let correlations = baseline_correlations(&engine, &plan.base)?;
@@ -104,10 +123,21 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         tables.push(("baseline-correlations".into(), table));
         findings["baseline_correlations"] = Value::from_iter(correlations);
     }
-    study::write_results(&out, &engine, &results, (&report, &tables), findings)
+    let page = study::write_results(&out, &engine, &runs, (&report, &tables), findings)?;
+    study::announce(&report, &page)
 }
 
-fn feature_list() -> Table {
+fn feature_list(kind: Kind) -> Result<Table> {
+    if kind != Kind::Paper {
+        let mut table = Table::new(
+            "Kinds of evidence; docs/estimators.md describes them",
+            ["group"],
+        );
+        for evidence in Evidence::of(kind, "en-de".parse()?) {
+            table.push([evidence.name().into()]);
+        }
+        return Ok(table);
+    }
     let mut table = Table::new("Features", ["column", "group", "meaning"]);
     for column in Group::PAPER.into_iter().flat_map(Group::columns) {
         table.push([
@@ -116,7 +146,7 @@ fn feature_list() -> Table {
             column.meaning.into(),
         ]);
     }
-    table
+    Ok(table)
 }
 
 fn baseline_correlations(engine: &Engine, base: &Setup) -> Result<Vec<(String, Option<f64>)>> {

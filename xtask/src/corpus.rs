@@ -68,10 +68,7 @@ impl Corpus {
     pub fn load(workspace: &Workspace, set: &str) -> Result<Self> {
         // Fetched together, so that one message lists whatever is missing.
         workspace.fetch(&Self::files(set)?)?;
-        let known = SETS.into_iter().find(|known| *known == set);
-        let pair = known
-            .and_then(|set| set.strip_prefix("mlqe-"))
-            .unwrap_or("en-de");
+        let pair = Self::pair(set);
         let split = |index: usize| match set {
             "wmt16" => wmt16_split(workspace, WMT16_SPLITS[index]),
             "wmt19" => unit_scale_split(|column| {
@@ -85,6 +82,14 @@ impl Corpus {
             dev: split(1)?,
             test: split(2)?,
         })
+    }
+
+    /// The language pair of one of the [`SETS`].
+    pub fn pair(set: &str) -> &'static str {
+        let known = SETS.into_iter().find(|known| *known == set);
+        known
+            .and_then(|set| set.strip_prefix("mlqe-"))
+            .unwrap_or("en-de")
     }
 
     /// The manifest's files that make up `set`.

@@ -8,11 +8,13 @@ mod bench;
 mod binary;
 mod built_in;
 mod check;
+mod compare;
 mod corpus;
 mod leaderboard;
 mod names;
 mod output;
 mod peers;
+mod predictions;
 mod progress;
 mod reproduce;
 mod served;
@@ -47,6 +49,8 @@ enum Command {
     Reproduce(reproduce::Arguments),
     /// Run an ablation study, with intervals and significance tests
     Ablate(Box<ablate::Arguments>),
+    /// Score any systems' predictions against the labels, and test them against each other
+    Compare(compare::Arguments),
     /// Train and score each kind of estimator on each set
     Leaderboard(leaderboard::Arguments),
     /// Train the model that ships with the command
@@ -63,6 +67,7 @@ fn main() -> ExitCode {
     let outcome = match arguments.command {
         Command::Reproduce(arguments) => reproduce::run(&workspace, arguments),
         Command::Ablate(arguments) => ablate::run(&workspace, *arguments),
+        Command::Compare(arguments) => compare::run(&workspace, arguments),
         Command::Leaderboard(arguments) => leaderboard::run(&workspace, arguments),
         Command::BuiltIn(arguments) => built_in::run(&workspace, arguments),
         Command::Check(arguments) => check::run(&workspace, arguments),

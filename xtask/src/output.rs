@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use mtqe_report::Report;
+use mtqe_report::{Report, Table};
 use mtqe_store::AtomicFile;
 use serde_json::Value;
 
@@ -44,6 +44,18 @@ impl Output {
     pub fn predictions(&self, row: &str, split: &str, predictions: &[f64]) -> Result<()> {
         let lines: String = predictions.iter().map(|hter| format!("{hter}\n")).collect();
         self.write(&format!("predictions/{row}.{split}.txt"), &lines)
+    }
+
+    /// Writes `submissions/ROW.SPLIT.tsv`, in WMT's format.
+    pub fn submission(&self, row: &str, set: &str, split: &str, predictions: &[f64]) -> Result<()> {
+        let lines = crate::predictions::submission(row, set, predictions);
+        self.write(&format!("submissions/{row}.{split}.tsv"), &lines)
+    }
+
+    /// Writes `tables/NAME.csv` and `tables/NAME.tex`.
+    pub fn table(&self, name: &str, table: &Table) -> Result<()> {
+        self.write(&format!("tables/{name}.csv"), &table.to_csv())?;
+        self.write(&format!("tables/{name}.tex"), &table.to_latex())
     }
 
     /// Writes the report and the record of the run. Returns the path of the report's page.

@@ -110,8 +110,12 @@ fn reproduce_writes_every_output_and_a_second_run_computes_nothing() {
     }
     assert_eq!(
         sandbox.read("results/report.html").matches("<svg").count(),
-        4
+        6
     );
+    let place = |text: &str, part| text.find(part).unwrap();
+    let page = sandbox.read("results/report.html");
+    assert!(place(&page, "Table 3") < place(&page, "Table 1"));
+    assert!(place(&printed, "Table 1") < place(&printed, "Table 3"));
     assert!(sandbox.read("results/tables.md").contains("| baseline |"));
 
     let (again, progress) = sandbox.run("reproduce --sample");
@@ -230,6 +234,12 @@ fn mistakes_are_named_before_any_work() {
         ("nameless.toml", &["needs a letter"]),
         ("--columns baseline.src_unigrams_q1", &["selection=none"]),
         ("--translator ./missing.txt", &["missing.txt is neither"]),
+        ("--seeds 1,2 --vary seed=3", &["nowhere else"]),
+        ("--seeds 1,1", &["twice"]),
+        ("--kind fast --targets", &["--kind paper"]),
+        ("--kind fast --set target=hter", &["no setting `target`"]),
+        ("--kind fast --without t5", &["`t5`", "lexicon"]),
+        ("--kind fast --learning-curve 30", &["needs 50"]),
         ("--translator openai", &["openai:MODEL"]),
         (
             "--translator deepl@http://ana:x@127.0.0.1",
@@ -312,4 +322,96 @@ fn an_online_translator_is_paid_once_and_its_key_is_in_no_result() {
     fs::remove_dir_all(sandbox.path("cache/stages")).unwrap();
     sandbox.succeeds(&study);
     assert_eq!(mock.received().len(), sent.len());
+}
+
+#[test]
+fn seeds_are_crossed_with_every_row_of_a_word_model() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("ablate --sample --kind fast --without memory+lex* --seeds 4,2");
+    assert_eq!(sandbox.columns("without-chosen"), ["surface", "embeddings"]);
+    let results: Value = serde_json::from_str(&sandbox.read("results/results.json")).unwrap();
+    let pearson = |seed: usize, row: usize| {
+        results["seeds"][seed]["rows"][row]["scores"]["dev"]["pearson"]
+            .as_f64()
+            .unwrap()
+    };
+    let (first, second) = (pearson(0, 1), pearson(1, 1));
+    assert!(first != second && first != pearson(0, 0));
+    let (mean, spread) = ((first + second) / 2.0, (first - second).abs() / 2f64.sqrt());
+    let table = sandbox.read("results/tables/chosen-columns.seeds.dev.csv");
+    assert!(
+        table.contains(&format!("without-chosen,{mean:.3},{spread:.3},")),
+        "{table}"
+    );
+    let predictions = |name| sandbox.read(&format!("results/predictions/{name}.dev.txt"));
+    assert_eq!(predictions("all"), predictions("all.seed-4"));
+    assert_ne!(predictions("all"), predictions("all.seed-2"));
+}
+
+#[test]
+fn the_papers_system_refuses_other_languages() {
+    let sandbox = Sandbox::new();
+    let romanian =
+        "Guvernul a anunțat că școlile vor fi închise până la sfârșitul acestei săptămâni.\n";
+    let english =
+        "The government said that the schools would be closed until the end of this week.\n";
+    for split in ["train", "dev"] {
+        for (column, line) in [("src", romanian), ("mt", english), ("pe", english)] {
+            fs::write(sandbox.path(&format!("{split}.{column}")), line.repeat(30)).unwrap();
+        }
+    }
+    for corpus in [".", "mlqe-ro-en"] {
+        let (out, errors) = sandbox.run(&format!("ablate --corpus {corpus}"));
+        assert!(out.is_err() && errors.contains("is ro-en, and"), "{errors}");
+    }
+}
+
+#[test]
+fn compare_gives_a_studys_own_figures_from_its_files() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("ablate --sample --without syntax");
+    let read = || serde_json::from_str::<Value>(&sandbox.read("results/results.json")).unwrap();
+    let study = read();
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/sample");
+    fs::create_dir(sandbox.path("corpus")).unwrap();
+    for file in fs::read_dir(sample).unwrap().flatten() {
+        fs::copy(file.path(), sandbox.path("corpus").join(file.file_name())).unwrap();
+    }
+    let compare =
+        |systems: &str| sandbox.run(&format!("compare --corpus corpus --tokenized {systems}"));
+    compare("less=results/submissions/without-chosen.dev.tsv all=results/predictions/all.dev.txt")
+        .0
+        .unwrap();
+    let compared = read();
+    assert_eq!(
+        compared["rows"][1]["intervals"],
+        study["rows"][0]["intervals"]["dev"]
+    );
+    let p = |results: &Value| {
+        results["comparisons"][0]["williams"]["p_two_sided"]
+            .as_f64()
+            .unwrap()
+    };
+    assert!((p(&compared) - p(&study)).abs() < 1e-5);
+
+    fs::write(sandbox.path("unit.txt"), "0.1\n0.3\n".repeat(6)).unwrap();
+    fs::write(sandbox.path("short.txt"), "10\n30\n").unwrap();
+    for (systems, hint) in [
+        ("a=unit.txt", "--split dev or"),
+        ("a=unit.txt a=unit.txt", "a name of its own"),
+        (
+            "a=unit.txt b=short.txt --split test",
+            "short.txt has 2 predictions, but corpus test has 12",
+        ),
+    ] {
+        let (out, errors) = compare(systems);
+        assert!(out.is_err() && errors.contains(hint), "{errors}");
+    }
+    fs::write(sandbox.path("labels.txt"), "10\n30\n".repeat(6)).unwrap();
+    assert!(
+        sandbox
+            .succeeds("compare a=unit.txt --labels labels.txt")
+            .contains("multiplied by 100")
+    );
+    assert!(read()["rows"][0]["scores"]["mae"].as_f64().unwrap() < 1e-9);
 }

@@ -84,6 +84,9 @@ pub enum Error {
     /// A pretrained model was named for a kind that takes none.
     #[error("only the `neural` kind takes a pretrained model, and the kind is `{0}`")]
     NeedlessPretrained(Kind),
+    /// Evidence was left out of a model that is not trained on it from scratch.
+    #[error("evidence can be left out only of `fast`, or of `neural` from scratch")]
+    FixedEvidence,
     /// A T5 model was named for a pair that T5 does not know.
     #[error("T5 reads English to German, French or Romanian, not {0}; name no pretrained model")]
     NeedlessT5(LanguagePair),

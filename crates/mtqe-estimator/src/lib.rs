@@ -5,6 +5,7 @@ mod built_in;
 mod error;
 mod estimate;
 mod estimator;
+mod evidence;
 mod info;
 mod intervals;
 mod kind;
@@ -20,6 +21,7 @@ pub use built_in::Provenance;
 pub use error::Error;
 pub use estimate::Estimate;
 pub use estimator::Estimator;
+pub use evidence::Evidence;
 pub use info::{Accuracy, Info, Pretrained};
 pub use kind::{Kind, UnknownKind};
 pub use mtqe_core::{

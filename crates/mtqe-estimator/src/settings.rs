@@ -5,6 +5,7 @@ use std::path::Path;
 use mtqe_language::LanguagePair;
 use mtqe_text::Tokenization;
 
+use crate::evidence::Evidence;
 use crate::kind::Kind;
 
 /// Where pretrained models and corpora come from. By default the environment says.
@@ -28,6 +29,7 @@ pub(crate) struct Settings {
     pub(crate) pretrained: Option<String>,
     pub(crate) has_encoder: bool,
     pub(crate) memory: bool,
+    pub(crate) left_out: Vec<Evidence>,
     pub(crate) keep_rare_text: bool,
     pub(crate) downloads: Downloads,
     #[cfg(feature = "paper")]

@@ -9,6 +9,7 @@ use mtqe_words::MIN_ROWS;
 
 use crate::error::Error;
 use crate::estimator::Estimator;
+use crate::evidence::Evidence;
 use crate::info::Info;
 use crate::intervals::Intervals;
 use crate::kind::Kind;
@@ -51,6 +52,7 @@ impl<'a> Trainer<'a> {
             pretrained: None,
             has_encoder: true,
             memory: true,
+            left_out: Vec::new(),
             keep_rare_text: false,
             downloads: Downloads::default(),
             #[cfg(feature = "paper")]
@@ -77,6 +79,11 @@ impl<'a> Trainer<'a> {
         }
         if (settings.pretrained.is_some() || !settings.has_encoder) && !t5_knows(pair) {
             return Err(Error::NeedlessT5(pair));
+        }
+        let is_word_model = kind == Kind::Fast
+            || kind == Kind::Neural && matches!(self.start, Start::Scratch | Start::T5Alone);
+        if !settings.left_out.is_empty() && !is_word_model {
+            return Err(Error::FixedEvidence);
         }
         // Before any download. The kinds count more strictly later.
         if examples.len() < MIN_ROWS {
@@ -159,6 +166,13 @@ impl<'a> Trainer<'a> {
     /// the default. Without them it is far smaller and less accurate.
     pub fn memory(mut self, memory: bool) -> Self {
         self.settings.memory = memory;
+        self
+    }
+
+    /// Leaves out one more kind of evidence, for an ablation of `fast`, or of `neural` from
+    /// [`Start::Scratch`].
+    pub fn without(mut self, evidence: Evidence) -> Self {
+        self.settings.left_out.push(evidence);
         self
     }
 

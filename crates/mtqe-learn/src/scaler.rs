@@ -1,5 +1,7 @@
 //! Standardises the columns of the networks' inputs.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 /// Standardised values are clipped here, so that text unlike the training rows stays in range.
@@ -38,6 +40,11 @@ impl Scaler {
         self
     }
 
+    /// Makes the `columns` 0, whatever their values.
+    pub fn mute(&mut self, columns: Range<usize>) {
+        self.0[columns].fill((0.0, 0.0));
+    }
+
     /// Standardises each row of `matrix`.
     #[inline]
     pub fn apply(&self, matrix: &mut [f32]) {
@@ -53,10 +60,10 @@ impl Scaler {
         self.0.len()
     }
 
-    /// Whether its values are ones that fitting can give.
+    /// Whether its values are ones that fitting and muting can give.
     pub fn is_sound(&self) -> bool {
         let is_sound =
-            |&(mean, scale): &(f32, f32)| mean.is_finite() && scale.is_finite() && scale > 0.0;
+            |&(mean, scale): &(f32, f32)| mean.is_finite() && scale.is_finite() && scale >= 0.0;
         self.0.iter().all(is_sound)
     }
 }

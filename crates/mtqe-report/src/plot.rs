@@ -9,7 +9,10 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 const WIDTH: u32 = 760;
 const HEIGHT: u32 = 340;
+const X_LABELS: u32 = 44;
+const Y_LABELS: u32 = 64;
 const INK: RGBColor = RGBColor(0x1f, 0x5f, 0x9e);
+const OTHER_INK: RGBColor = RGBColor(0xc2, 0x41, 0x0c);
 const FONT: (&str, u32) = ("sans-serif", 16);
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
@@ -58,24 +61,49 @@ impl Plot {
         Self::draw(caption, HEIGHT + 100, |area| {
             let x = span(points.iter().map(|point| point.0));
             let y = span(points.iter().map(|point| point.1));
-            let finite = points.iter().filter(|(x, y)| (x + y).is_finite());
-            let dots = finite.map(|&point| Circle::new(point, 2, INK.mix(0.35).filled()));
-            axes(area, (x_axis, x), (y_axis, y))?.draw_series(dots)?;
-            Ok(())
+            dots(&mut axes(area, (x_axis, x), (y_axis, y))?, points)
+        })
+    }
+
+    /// A scatter plot of two measures of one thing, on equal axes with their diagonal.
+    pub fn parity(caption: &str, [x_axis, y_axis]: [&str; 2], points: &[(f64, f64)]) -> Self {
+        const SIDE: u32 = 460;
+        Self::draw(caption, SIDE + X_LABELS, |area| {
+            let both = span(points.iter().flat_map(|&(x, y)| [x, y]));
+            let ends = [both.start, both.end].map(|end| (end, end));
+            let (square, _) = area.split_horizontally(SIDE + Y_LABELS);
+            let mut chart = axes(&square, (x_axis, both.clone()), (y_axis, both))?;
+            chart.draw_series([PathElement::new(ends, OTHER_INK)])?;
+            dots(&mut chart, points)
         })
     }
 
     /// A forest plot: each named estimate and its interval on a line of its own.
     pub fn forest(caption: &str, axis: &str, rows: &[(String, Estimate)]) -> Self {
+        Self::forest_beside(caption, axis, rows, &[])
+    }
+
+    /// A forest plot with a cross on each line, at its value in `others`.
+    pub fn forest_beside(
+        caption: &str,
+        axis: &str,
+        rows: &[(String, Estimate)],
+        others: &[f64],
+    ) -> Self {
         let longest = rows.iter().map(|row| row.0.chars().count()).max();
         let margin = (longest.unwrap_or(0) as u32 * 7 + 20).min(WIDTH / 2);
         Self::draw(caption, rows.len() as u32 * 26 + 90, |area| {
-            let x = span(rows.iter().flat_map(|(_, row)| [row.low, row.high]));
+            let x = span(
+                (rows
+                    .iter()
+                    .flat_map(|(_, row)| [row.low, row.value, row.high]))
+                .chain(others.iter().copied()),
+            );
             let left = x.start;
             let mut chart = ChartBuilder::on(area)
                 .margin(12)
                 .margin_left(margin)
-                .x_label_area_size(44)
+                .x_label_area_size(X_LABELS)
                 .build_cartesian_2d(x, rows.len() as f64..-1.0)?;
             (chart.configure_mesh().disable_y_mesh().max_light_lines(0))
                 .label_style(FONT)
@@ -87,6 +115,10 @@ impl Plot {
                 let (x_pixel, y_pixel) = chart.backend_coord(&(left, y));
                 area.draw_text(name, &label, (x_pixel - 8, y_pixel))?;
                 whisker(&mut chart, row, |value| (value, y))?;
+                let other = others.get(index).filter(|value| value.is_finite());
+                chart.draw_series(
+                    other.map(|&x| Cross::new((x, y), 5, OTHER_INK.stroke_width(2))),
+                )?;
             }
             Ok(())
         })
@@ -128,8 +160,8 @@ fn axes<'a, 'b>(
 ) -> Drawn<Chart<'a, 'b>> {
     let mut chart = ChartBuilder::on(area)
         .margin(12)
-        .x_label_area_size(44)
-        .y_label_area_size(64)
+        .x_label_area_size(X_LABELS)
+        .y_label_area_size(Y_LABELS)
         .build_cartesian_2d(x, y)?;
     let tick = |value: &f64| ((value * 1e6).round() / 1e6).to_string();
     (chart.configure_mesh().max_light_lines(0).label_style(FONT))
@@ -139,6 +171,12 @@ fn axes<'a, 'b>(
         .y_desc(y_axis)
         .draw()?;
     Ok(chart)
+}
+
+fn dots(chart: &mut Chart, points: &[(f64, f64)]) -> Drawn {
+    let finite = points.iter().filter(|(x, y)| (x + y).is_finite());
+    chart.draw_series(finite.map(|&point| Circle::new(point, 2, INK.mix(0.35).filled())))?;
+    Ok(())
 }
 
 fn whisker(chart: &mut Chart, estimate: &Estimate, at: impl Fn(f64) -> (f64, f64)) -> Drawn {
@@ -180,6 +218,19 @@ mod tests {
         ] {
             assert!(plot.svg().contains("HTER") && !plot.svg().contains("<circle"));
         }
+    }
+
+    #[test]
+    fn a_parity_plot_has_one_scale_for_both_axes() {
+        let plot = Plot::parity("", ["x", "y"], &[(0.0, 0.0), (100.0, 10.0), (10.0, 10.0)]);
+        let dots = plot.svg().split("<circle").skip(1).map(|dot| {
+            let mut numbers = dot.split('"').filter_map(|part| part.parse::<i32>().ok());
+            (numbers.next().unwrap(), numbers.next().unwrap())
+        });
+        let [origin, _, equal] = Vec::from_iter(dots)[..] else {
+            panic!("three dots")
+        };
+        assert!(((equal.0 - origin.0) - (origin.1 - equal.1)).abs() <= 1);
     }
 
     #[test]

@@ -85,6 +85,11 @@ impl Report {
         self.blocks.push(Block::Example(example));
     }
 
+    /// Adds all that `other` has under its title.
+    pub fn append(&mut self, other: &Self) {
+        self.blocks.extend_from_slice(&other.blocks);
+    }
+
     /// A page that loads nothing and runs no script.
     pub fn to_html(&self) -> String {
         Page { report: self }.to_string()

@@ -33,6 +33,17 @@ impl Cell {
         }
     }
 
+    /// A p-value, to four decimals. One too small for them has a power of ten, as in `3e-7`.
+    pub fn p_value(p: impl Into<Option<f64>>) -> Self {
+        match p.into() {
+            Some(p) if p < 1e-4 => Self {
+                text: format!("{:.0e}", p.max(f64::MIN_POSITIVE)),
+                ..Self::figure(p, 0)
+            },
+            p => Self::figure(p, 4),
+        }
+    }
+
     /// A figure with its interval in brackets. In CSV the interval's ends get columns of their own.
     pub fn estimate(estimate: Estimate, decimals: usize) -> Self {
         let ends = [estimate.low, estimate.high].map(|end| Self::figure(end, decimals).text);
@@ -306,6 +317,12 @@ mod tests {
         table.push([Cell::estimate(estimate, 1), "a".into()]);
         assert!(table.to_string().contains("0.5 [-0.1, 0.7]"));
         assert_eq!(table.to_csv(), "r,r low,r high,row\n0.5,-0.1,0.7,a\n");
+    }
+
+    #[test]
+    fn no_p_value_is_zero() {
+        let texts = [0.5, 0.00012, 3.2e-7, 0.0, f64::NAN].map(|p| Cell::p_value(p).text);
+        assert_eq!(texts, ["0.5000", "0.0001", "3e-7", "2e-308", ""]);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
+use crate::evidence::Evidence;
 use crate::form::{Form, Sentence, mix};
 use crate::memory::{Memory, Retrieved};
 use crate::network::{STATE_STEP, Sequence};
@@ -45,6 +46,7 @@ impl Encoder {
         memory: Option<(Memory, Vec<Retrieved>)>,
         samples: &[Sample],
         privacy: Privacy,
+        left_out: &[Evidence],
         readers: &[&dyn Reader],
         progress: &dyn Progress,
     ) -> Result<(Self, Vec<Sequence>), Error> {
@@ -57,10 +59,15 @@ impl Encoder {
         let (memory, mut retrieved) = memory.unwrap_or_default();
         retrieved.resize_with(samples.len(), Retrieved::default);
         let sentences: Vec<&Sentence> = samples.iter().map(|sample| &sample.sentence).collect();
+        let embedded = if left_out.contains(&Evidence::Embeddings) {
+            &[]
+        } else {
+            samples
+        };
         let mut encoder = Self {
             ratio,
             memory,
-            vocabulary: vocabulary(samples, &retrieved, privacy),
+            vocabulary: vocabulary(embedded, &retrieved, privacy),
             readers: ReaderScalers::fit(readers, &sentences, &steps)?,
             features: Scaler::default(),
         };
@@ -77,6 +84,14 @@ impl Encoder {
         let width = sequences[0].features.len() / sequences[0].len;
         let features = sequences.iter().map(|sequence| &*sequence.features);
         encoder.features = Scaler::fit(features, width, LEAST_SPREAD);
+        for evidence in left_out {
+            encoder.features.mute(match evidence {
+                Evidence::Surface => 0..surface::WIDTH,
+                Evidence::Lexicon => width - encoder.memory.width()..encoder.general_features(),
+                Evidence::Memory => encoder.general_features()..width,
+                Evidence::Embeddings => continue,
+            });
+        }
         (sequences.par_iter_mut()).try_for_each(|sequence| encoder.standardise(sequence))?;
         Ok((encoder, sequences))
     }

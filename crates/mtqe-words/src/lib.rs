@@ -5,6 +5,7 @@ mod damage;
 mod edits;
 mod encoder;
 mod error;
+mod evidence;
 mod form;
 mod held_out;
 mod memory;
@@ -24,6 +25,7 @@ mod table;
 mod train;
 
 pub use error::Error;
+pub use evidence::Evidence;
 pub use model::WordModel;
 pub use mtqe_core::{
     Cancelled, Example, Fault, HeldOut, Part, Prediction, Progress, Segment, Silent, Stage,

@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::damage::synthesise;
 use crate::encoder::Encoder;
 use crate::error::Error;
+use crate::evidence::Evidence;
 use crate::form::SentencePair;
 use crate::held_out::HeldOutSamples;
 use crate::memory::{Lexicon, Memory};
@@ -36,6 +37,17 @@ impl WordModel {
     /// Trains on `rows` of tokens, with the joined evidence of `readers`. The same rows and options
     /// give the same model on any number of threads.
     pub fn train(
+        rows: &[Example<Vec<&str>>],
+        options: &Options,
+        readers: &[&dyn Reader],
+        progress: &dyn Progress,
+    ) -> Result<Trained, Error> {
+        Self::train_without(&[], rows, options, readers, progress)
+    }
+
+    /// The same for an ablation: neither training nor prediction sees the `left_out` evidence.
+    pub fn train_without(
+        left_out: &[Evidence],
         rows: &[Example<Vec<&str>>],
         options: &Options,
         readers: &[&dyn Reader],
@@ -71,6 +83,7 @@ impl WordModel {
             memory.transpose()?,
             &samples,
             privacy,
+            left_out,
             readers,
             progress,
         )?;

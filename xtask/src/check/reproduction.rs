@@ -8,18 +8,18 @@ use crate::study::{self, Engine, Plan};
 
 pub(super) fn run(checks: &mut Checks) -> Result<()> {
     let study = paper_study()?;
-    let (data, resources) = study::load(checks.workspace, &study, false)?;
+    let (data, system) = study::load(checks.workspace, &study, false)?;
     let sizes = data.parts().map(|(_, rows)| rows.len());
     checks.holds(
         "WMT16's rows",
         sizes == [12_000, 1_000, 2_000],
         format!("{sizes:?}"),
     );
-    let plan = Plan::new(&study, &data, &resources)?;
+    let plan = Plan::new(&study, &data, &system)?;
     let engine = Engine {
         workspace: checks.workspace,
         data: &data,
-        resources: &resources,
+        system: &system,
     };
 
     let (bleu, _) =

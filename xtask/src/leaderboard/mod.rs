@@ -62,6 +62,7 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         let standing = row.standing(workspace)?;
         for (split, measured) in [("dev", &standing.dev), ("test", &standing.test)] {
             out.predictions(&row.name, split, &measured.predictions)?;
+            out.submission(&row.name, standing.set, split, &measured.predictions)?;
         }
         standings.push(standing);
     }

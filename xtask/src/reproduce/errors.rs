@@ -11,8 +11,8 @@ pub(super) fn add(report: &mut Report, data: &Data, predictions: &[f64]) {
     report.section("4.7 The worst under-predictions");
     let point = |row: usize| (data.labels[row], predictions[row]);
     let points: Vec<_> = data.dev.clone().map(point).collect();
-    report.plot(Plot::scatter(
-        "The last row on dev",
+    report.plot(Plot::parity(
+        "The last row on dev. Below the line, it predicts too little editing",
         ["HTER", "predicted HTER"],
         &points,
     ));

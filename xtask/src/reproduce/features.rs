@@ -38,7 +38,7 @@ pub(super) fn add_selection(
                 column.name.clone().into(),
                 Cell::figure(test.variance, 4),
                 Cell::figure(test.f, 2),
-                Cell::figure(test.p_value, 3),
+                Cell::p_value(test.p_value),
                 by.join(", ").into(),
                 if is_dropped { "yes" } else { "no" }.into(),
             ]);

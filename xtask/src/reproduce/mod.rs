@@ -47,19 +47,18 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
     let mut study = paper_study()?;
     study.base = arguments.resources.overrides()?;
     study.base.insert("solver".into(), json!(arguments.solver));
-    let (data, resources) = study::load(workspace, &study, arguments.sample)?;
-    let plan = Plan::new(&study, &data, &resources)?;
+    let (data, system) = study::load(workspace, &study, arguments.sample)?;
+    let plan = Plan::new(&study, &data, &system)?;
     let out = Output::open(&arguments.out, "reproduce")?;
     study::try_resources(workspace, &plan)?;
     let engine = Engine {
         workspace,
         data: &data,
-        resources: &resources,
+        system: &system,
     };
     let results = engine.run(&plan, data.reported(&study))?;
 
-    let mut report = Report::new("Kozlova, Shmatova and Frolov (WMT16), reproduced");
-    report.paragraph(data.description());
+    let mut report = Report::new("");
     let mut named_tables = Vec::new();
     let findings = engine.with_pipeline("all", &plan.base, |pipeline| {
         let matrix = engine.features(pipeline, &data.catalogue())?;
@@ -70,11 +69,21 @@ pub fn run(workspace: &Workspace, arguments: Arguments) -> Result<()> {
         let importances = features::add_importances(&mut report, pipeline, &matrix)?;
         Ok(json!({"labels": labels, "flagged": flagged, "importances": importances}))
     })?;
-    errors::add(&mut report, &data, &results.row("all").predictions);
-    // Last, so that they are on the screen when the run ends.
-    named_tables.extend(tables::add(&mut report, &results));
+    errors::add(&mut report, &data, &results.row("all").fitted.predictions);
+    let mut summary = Report::new("");
+    named_tables.extend(tables::add(&mut summary, &results));
+
+    let titled = |parts: [&Report; 2]| {
+        let mut whole = Report::new("Kozlova, Shmatova and Frolov (WMT16), reproduced");
+        whole.paragraph(data.description());
+        parts.into_iter().for_each(|part| whole.append(part));
+        whole
+    };
+    let page = (&titled([&summary, &report]), &named_tables[..]);
+    let page = study::write_results(&out, &engine, &[results], page, findings)?;
+    // A page is read from its top, and a terminal from its end.
     if arguments.sample {
-        report.paragraph(data.description());
+        summary.paragraph(data.description());
     }
-    study::write_results(&out, &engine, &results, (&report, &named_tables), findings)
+    study::announce(&titled([&report, &summary]), &page)
 }

@@ -4,25 +4,25 @@ use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use mtqe_estimator::LanguagePair;
 use mtqe_features::{Column, Group, Matrix};
-use mtqe_formats::{BlankPostEdit, Examples, Input, Options, read_lines};
+use mtqe_formats::{BlankPostEdit, Examples, Input, Options, Table, read_lines};
 use mtqe_paper::{Given, Segment, TrainingRow};
 use mtqe_text::Tokenization;
 use rand::{SeedableRng, seq::SliceRandom};
 
 use super::{Origin, Setup, Study, extra};
-use crate::corpus::Corpus;
+use crate::corpus::{Corpus, SETS};
 use crate::names;
 use crate::workspace::Workspace;
 
-pub(super) const ENGLISH_GERMAN_SETS: [&str; 3] = ["wmt16", "wmt19", "mlqe-en-de"];
 const MIN_TRAINING_ROWS: usize = 20;
 /// The Williams test has `rows - 3` degrees of freedom.
 const MIN_SCORED_ROWS: usize = 4;
 
-#[derive(Default)]
 pub struct Data {
     pub name: String,
+    pub pair: LanguagePair,
     pub(super) is_sample: bool,
     pub segments: Vec<Segment<Vec<String>>>,
     pub labels: Vec<f64>,
@@ -41,15 +41,20 @@ pub struct Data {
 pub type Part = (&'static str, Range<usize>);
 
 impl Data {
-    pub(super) fn load(workspace: &Workspace, study: &Study) -> Result<Self> {
+    pub fn load(workspace: &Workspace, study: &Study) -> Result<Self> {
         let name = study.corpus_name();
-        let mut data = if ENGLISH_GERMAN_SETS.contains(&name) {
+        let mut data = if SETS.contains(&name) {
+            ensure!(
+                study.pair.is_none(),
+                "--pair is for a folder, and {name} is a known set"
+            );
             Self::of_set(&Corpus::load(workspace, name)?)?
         } else if Path::new(name).is_dir() {
-            Self::of_folder(workspace, Path::new(name), study.tokenized)?
+            let mut data = Self::of_folder(workspace, Path::new(name), study.tokenized)?;
+            data.pair = study.pair.unwrap_or_else(|| data.identify_pair());
+            data
         } else {
-            let what = "folder or English-German set";
-            return Err(names::unknown(what, name, ENGLISH_GERMAN_SETS));
+            return Err(names::unknown("folder or set", name, SETS));
         };
         data.name = name.to_owned();
         for (split, rows) in data.reported(study) {
@@ -65,6 +70,21 @@ impl Data {
             workspace.record_file(path)?;
         }
         Ok(data)
+    }
+
+    /// The first rows of an invented English-German table of sources, MT and post-edits.
+    pub(super) fn sample_of_table(path: &Path) -> Result<Self> {
+        let splits = vec![0..60, 60..72, 72..84];
+        let mut data = Self::empty();
+        for row in &Table::read(path)?.rows[..splits[2].end] {
+            data.push(
+                Tokenization::Raw,
+                (&row.cells[0], &row.cells[1], Some(&row.cells[2])),
+                None,
+            );
+        }
+        (data.name, data.is_sample) = (path.display().to_string(), true);
+        Ok(data.with_splits(splits))
     }
 
     pub fn description(&self) -> String {
@@ -140,8 +160,37 @@ impl Data {
         Some(post_edits.iter().position(Option::is_none)? + 1)
     }
 
+    fn empty() -> Self {
+        Self {
+            name: String::new(),
+            pair: english_german(),
+            is_sample: false,
+            segments: Vec::new(),
+            labels: Vec::new(),
+            post_edits: Vec::new(),
+            train: 0..0,
+            dev: 0..0,
+            test: 0..0,
+            extra: None,
+            baseline: Vec::new(),
+            alignments: Vec::new(),
+        }
+    }
+
+    /// English-German, unless the text is clearly in other languages.
+    fn identify_pair(&self) -> LanguagePair {
+        let texts = Vec::from_iter(
+            self.segments
+                .iter()
+                .map(|segment| segment.map(|tokens| tokens.join(" "))),
+        );
+        let texts = Vec::from_iter(texts.iter().map(|segment| segment.map(String::as_str)));
+        mtqe_checks::identify_pair(&texts, Some(english_german())).unwrap_or_else(english_german)
+    }
+
     fn of_set(corpus: &Corpus) -> Result<Self> {
-        let mut data = Self::default();
+        let mut data = Self::empty();
+        data.pair = corpus.pair.parse()?;
         let mut ranges = Vec::new();
         for split in [&corpus.train, &corpus.dev, &corpus.test] {
             let start = data.segments.len();
@@ -170,7 +219,7 @@ impl Data {
         } else {
             Tokenization::Raw
         };
-        let mut data = Self::default();
+        let mut data = Self::empty();
         let mut ranges = Vec::new();
         for split in ["train", "dev", "test"] {
             let start = data.segments.len();
@@ -240,6 +289,10 @@ impl Data {
         [self.train, self.dev, self.test] = [0, 1, 2].map(|split| ranges[split].clone());
         self
     }
+}
+
+pub(super) fn english_german() -> LanguagePair {
+    "en-de".parse().expect("it is a pair")
 }
 
 /// The first line that was left out above a line that was kept.

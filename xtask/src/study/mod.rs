@@ -11,44 +11,79 @@ mod plan;
 mod present;
 mod resources;
 mod run;
+mod seeds;
 mod setup;
 mod spec;
+mod words;
 
 pub use data::{Data, Part};
-pub use output::{export_features, write_results};
+pub use output::{announce, export_features, write_results};
 pub use plan::Plan;
-pub use present::add_comparisons;
+pub use present::{SCORE_TITLES, add_comparisons, estimate, score_cells};
 pub use resources::{ResourceFlags, try_resources};
 pub use run::{Engine, Results};
+pub use seeds::add_seed_tables;
 pub use setup::{Origin, Overrides, Setup};
 pub use spec::Study;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use mtqe_estimator::{Kind, LanguagePair};
 use mtqe_paper::Resources;
 
+use crate::corpus::{Corpus, SETS};
 use crate::workspace::Workspace;
 
-/// A study's rows and default resources: the real ones, or those of `fixtures/sample`.
-pub fn load(workspace: &Workspace, study: &Study, is_sample: bool) -> Result<(Data, Resources)> {
-    if !is_sample {
-        // A mistake in the user's own corpus is named before anything is downloaded.
-        let is_set = data::ENGLISH_GERMAN_SETS.contains(&study.corpus_name());
-        let own = (!is_set)
-            .then(|| Data::load(workspace, study))
-            .transpose()?;
-        let resources = resources::public_resources(workspace, study.corpus_name())?;
+/// What a study's rows train.
+pub enum System {
+    /// With the resources of a row that replaces none.
+    Paper(Box<Resources>),
+    /// `fast` or `neural`.
+    Words(Kind),
+}
+
+/// A study's rows and system: the real ones, or those of `fixtures`.
+pub fn load(workspace: &Workspace, study: &Study, is_sample: bool) -> Result<(Data, System)> {
+    let (name, fixtures) = (study.corpus_name(), Workspace::root().join("fixtures"));
+    if study.kind() != Kind::Paper {
+        let data = match is_sample {
+            true => Data::sample_of_table(&fixtures.join("post-edits.tsv"))?,
+            false => Data::load(workspace, study)?,
+        };
+        return Ok((data, System::Words(study.kind())));
+    }
+    if is_sample {
+        let folder = fixtures.join("sample");
+        let study = Study {
+            corpus: Some(folder.display().to_string()),
+            tokenized: true,
+            pair: None,
+            ..study.clone()
+        };
+        let mut data = Data::load(workspace, &study)?;
+        data.is_sample = true;
         return Ok((
-            own.map_or_else(|| Data::load(workspace, study), Ok)?,
-            resources,
+            data,
+            System::Paper(resources::sample_resources(&folder).into()),
         ));
     }
-    let folder = Workspace::root().join("fixtures/sample");
-    let study = Study {
-        corpus: Some(folder.display().to_string()),
-        tokenized: true,
-        ..study.clone()
-    };
-    let mut data = Data::load(workspace, &study)?;
-    data.is_sample = true;
-    Ok((data, resources::sample_resources(&folder)))
+    // A mistake in the corpus is named before anything is downloaded.
+    let own = (!SETS.contains(&name))
+        .then(|| Data::load(workspace, study))
+        .transpose()?;
+    let pair: LanguagePair = own
+        .as_ref()
+        .map_or_else(|| Corpus::pair(name).parse(), |data| Ok(data.pair))?;
+    ensure!(
+        pair.bare() == data::english_german(),
+        "{name} is {pair}, and the paper's system reads only English to German; use --kind fast or \
+         --kind neural{}",
+        if own.is_some() && study.pair.is_none() {
+            ", or --pair en-de if it is that"
+        } else {
+            ""
+        }
+    );
+    let resources = resources::public_resources(workspace, name)?;
+    let data = own.map_or_else(|| Data::load(workspace, study), Ok)?;
+    Ok((data, System::Paper(resources.into())))
 }

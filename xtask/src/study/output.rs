@@ -1,6 +1,6 @@
 //! The files that a run leaves behind.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use mtqe_features::Matrix;
@@ -9,46 +9,62 @@ use mtqe_store::AtomicFile;
 use serde_json::{Value, json};
 
 use super::setup::without_credentials;
-use super::{Data, Engine, Results};
+use super::{Data, Engine, Results, System};
 use crate::output::Output;
 use crate::workspace::CODE_VERSIONS;
 
-/// Prints the report and writes everything to `out`. `findings` is any further JSON.
+/// Writes everything to `out`, and returns the page's path. `runs` has one for each seed, and
+/// `findings` is any further JSON.
 pub fn write_results(
     out: &Output,
     engine: &Engine,
-    results: &Results,
+    runs: &[Results],
     (report, tables): (&Report, &[(String, Table)]),
     findings: Value,
-) -> Result<()> {
+) -> Result<PathBuf> {
     for (name, table) in tables {
-        out.write(&format!("tables/{name}.csv"), &table.to_csv())?;
-        out.write(&format!("tables/{name}.tex"), &table.to_latex())?;
+        out.table(name, table)?;
     }
-    for outcome in &results.rows {
-        for (split, rows) in &results.splits {
-            out.predictions(&outcome.row.name, split, &outcome.predictions[rows.clone()])?;
+    let write = |results: &Results, suffix: &str| -> Result<()> {
+        for outcome in &results.rows {
+            let name = format!("{}{suffix}", outcome.row.name);
+            for (split, rows) in &results.splits {
+                let predictions = &outcome.fitted.predictions[rows.clone()];
+                out.predictions(&name, split, predictions)?;
+                out.submission(&name, &engine.data.name, split, predictions)?;
+            }
         }
+        Ok(())
+    };
+    let (results, seeds) = (&runs[0], if runs.len() > 1 { runs } else { &[] });
+    write(results, "")?;
+    for run in seeds {
+        write(run, &format!(".seed-{}", run.seed))?;
     }
+    let defaults = match engine.system {
+        System::Paper(resources) => Some(resources),
+        System::Words(_) => None,
+    };
     let record = json!({
         "version": env!("CARGO_PKG_VERSION"),
         "arguments": Vec::from_iter(std::env::args_os().skip(1).map(|word| without_credentials(&word.to_string_lossy()))),
         "corpus": engine.data.name,
-        "default_translator": engine.resources.pseudo_references.to_string(),
-        "default_back_translator": engine.resources.back_translations.to_string(),
+        "default_translator": defaults.map(|defaults| defaults.pseudo_references.to_string()),
+        "default_back_translator": defaults.map(|defaults| defaults.back_translations.to_string()),
         "input_sha256": engine.workspace.checksums(),
         "code_hashes": Value::from_iter(CODE_VERSIONS.iter().copied()),
         "rows": results.rows,
         "comparisons": results.comparisons,
+        "seeds": seeds,
         "findings": findings,
     });
-    let page = out.report(report, &record)?;
+    out.report(report, &record)
+}
+
+/// Prints a report, and where its page is.
+pub fn announce(report: &Report, page: &Path) -> Result<()> {
     crate::print(report)?;
-    eprintln!(
-        "
-The report with its plots is {}",
-        page.display()
-    );
+    eprintln!("\nThe report with its plots is {}", page.display());
     Ok(())
 }
 

@@ -1,6 +1,9 @@
 //! Turns a study into named rows and the tables that compare them.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, bail, ensure};
+use mtqe_estimator::MIN_TRAINING_ROWS;
 use mtqe_features::{Column, Group, WEAK_BASELINE_COLUMNS};
 use mtqe_paper::{Resources, Selection, Target};
 use serde::Serialize;
@@ -8,9 +11,10 @@ use serde_json::{Value, json};
 
 use super::setup::without_credentials;
 use super::spec::one_or_many;
-use super::{Data, Origin, Overrides, Setup, Study, columns, resources};
+use super::{Data, Origin, Overrides, Setup, Study, System, columns, resources, words};
 use crate::names;
 
+#[derive(Clone)]
 pub struct Plan {
     pub rows: Vec<Experiment>,
     pub tables: Vec<Comparison>,
@@ -22,16 +26,16 @@ pub struct Plan {
 pub struct Experiment {
     /// Unique, and safe as part of a file's name.
     pub name: String,
-    #[serde(
-        rename = "settings",
-        serialize_with = "Setup::serialize_without_credentials"
-    )]
+    settings: Overrides,
+    #[serde(skip)]
     pub setup: Setup,
+    /// For the paper's system.
     #[serde(skip)]
     pub columns: Vec<Column>,
 }
 
 /// Rows to show together, each with the row that it is tested against.
+#[derive(Clone)]
 pub struct Comparison {
     pub title: &'static str,
     pub rows: Vec<(String, Option<String>)>,
@@ -43,25 +47,31 @@ const LEARNING_CURVE: &str = "Learning curve";
 struct Planner<'a> {
     plan: Plan,
     data: &'a Data,
-    resources: &'a Resources,
+    system: &'a System,
     base_name: &'static str,
 }
 
 impl Plan {
     /// Fails on anything that would make a row fail later for its settings alone.
-    pub fn new(study: &Study, data: &Data, resources: &Resources) -> Result<Self> {
+    pub fn new(study: &Study, data: &Data, system: &System) -> Result<Self> {
         let origin = match data.has_organisers_files() {
             true => Origin::Organisers,
             false => Origin::Own,
         };
+        let mut defaults = Setup::new(origin);
+        if let System::Words(kind) = system {
+            refuse_paper_studies(study, kind.name())?;
+            // As `mtqe train` has them.
+            (defaults.seed, defaults.keep_rare) = (1, false);
+        }
         let mut planner = Planner {
             plan: Self {
                 rows: Vec::new(),
                 tables: Vec::new(),
-                base: Setup::new(origin).with(&study.base)?,
+                base: defaults.with(&study.base)?,
             },
             data,
-            resources,
+            system,
             base_name: if study.base.is_empty() { "all" } else { "base" },
         };
         planner.listed_rows(&study.row)?;
@@ -71,7 +81,36 @@ impl Plan {
         if planner.plan.tables.is_empty() {
             planner.against_base("The whole system", [])?;
         }
-        Ok(planner.plan)
+        let plan = planner.plan;
+        let has_own_seed = study.base.contains_key("seed")
+            || plan.rows.iter().any(|row| row.setup.seed != defaults.seed);
+        ensure!(
+            study.seeds.is_empty() || !has_own_seed,
+            "--seeds gives every row its seeds, so set `seed` nowhere else"
+        );
+        let distinct = BTreeSet::from_iter(&study.seeds);
+        ensure!(
+            distinct.len() == study.seeds.len(),
+            "--seeds has a seed twice"
+        );
+        Ok(plan)
+    }
+
+    /// A plan for each of `seeds`, or this one if there are none.
+    pub fn for_each_seed(&self, seeds: &[u64]) -> Vec<Self> {
+        let with = |&seed: &u64| {
+            let mut plan = self.clone();
+            plan.base.seed = seed;
+            for row in &mut plan.rows {
+                row.setup.seed = seed;
+                row.settings.insert("seed".into(), seed.into());
+            }
+            plan
+        };
+        match seeds {
+            [] => vec![self.clone()],
+            _ => seeds.iter().map(with).collect(),
+        }
     }
 
     pub fn base_columns(&self, data: &Data) -> Result<Vec<Column>> {
@@ -124,8 +163,17 @@ impl Planner<'_> {
         }
         self.table("Cumulative groups", rows);
 
-        let in_base = self.plan.base_columns(self.data)?;
-        let mut groups: Vec<&str> = in_base.iter().map(|column| column.group.name()).collect();
+        // Each column's name and group.
+        let in_base: Vec<(String, &str)> = match self.system {
+            System::Paper(_) => (self.plan.base_columns(self.data)?.into_iter())
+                .map(|column| (column.name, column.group.name()))
+                .collect(),
+            System::Words(kind) => (words::evidence(&self.plan.base, *kind, self.data.pair)?
+                .iter())
+            .map(|one| (one.name().to_owned(), one.name()))
+            .collect(),
+        };
+        let mut groups: Vec<&str> = in_base.iter().map(|column| column.1).collect();
         groups.dedup();
         let left_out = self.plan.base.without.clone();
         let without = |name: &str, more: &[String]| {
@@ -140,8 +188,8 @@ impl Planner<'_> {
         }
         if study.alone {
             let alone = |&group: &&str| {
-                let members = in_base.iter().filter(|column| column.group.name() == group);
-                let names: Vec<&str> = members.map(|column| column.name.as_str()).collect();
+                let members = in_base.iter().filter(|column| column.1 == group);
+                let names: Vec<&str> = members.map(|column| column.0.as_str()).collect();
                 // The base may have chosen only a part of the group.
                 let is_whole = self.plan.base.columns == ["*"];
                 let columns = if is_whole { vec![group] } else { names };
@@ -234,7 +282,7 @@ impl Planner<'_> {
         let all = self.plan.base.train_rows.unwrap_or(self.data.train.len());
         let sizes = sizes.iter().copied().chain([all]);
         let mut rows: Vec<(String, Option<String>)> = Vec::new();
-        for size in sizes.collect::<std::collections::BTreeSet<_>>() {
+        for size in sizes.collect::<BTreeSet<_>>() {
             let name = self.add(&format!("rows-{size}"), json!({"train-rows": size}))?;
             rows.push((name, rows.last().map(|last| last.0.clone())));
         }
@@ -286,7 +334,28 @@ impl Planner<'_> {
 
     fn checked_row(&self, name: &str, changes: Value) -> Result<Experiment> {
         let setup = self.plan.base.with(&serde_json::from_value(changes)?)?;
-        let columns = columns::resolve(&setup, &self.data.catalogue())?;
+        let rows = self.data.training(&setup)?.len();
+        let columns = match self.system {
+            System::Paper(resources) => self.paper_columns(&setup, resources)?,
+            System::Words(kind) => {
+                words::evidence(&setup, *kind, self.data.pair)?;
+                ensure!(
+                    rows >= MIN_TRAINING_ROWS,
+                    "`{kind}` needs {MIN_TRAINING_ROWS} training rows, not {rows}"
+                );
+                Vec::new()
+            }
+        };
+        Ok(Experiment {
+            name: name.to_owned(),
+            settings: setup.shown(self.system)?,
+            setup,
+            columns,
+        })
+    }
+
+    fn paper_columns(&self, setup: &Setup, resources: &Resources) -> Result<Vec<Column>> {
+        let columns = columns::resolve(setup, &self.data.catalogue())?;
         let is_weak = |column: &Column| WEAK_BASELINE_COLUMNS.contains(&column.name.as_str());
         ensure!(
             setup.selection != Selection::Paper || !columns.iter().all(is_weak),
@@ -304,14 +373,31 @@ impl Planner<'_> {
                  train.pe, or use `--set target=hter`"
             );
         }
-        self.data.training(&setup)?;
-        resources::check(&resources::of(&setup, self.resources)?, self.data)?;
-        Ok(Experiment {
-            name: name.to_owned(),
-            setup,
-            columns,
-        })
+        resources::check(&resources::of(setup, resources)?, self.data)?;
+        Ok(columns)
     }
+}
+
+fn refuse_paper_studies(study: &Study, kind: &str) -> Result<()> {
+    for (flag, is_set) in [
+        ("--targets", study.targets),
+        ("--preprocessing", study.preprocessing),
+        ("--selection", study.selection),
+        ("--own-baseline", study.own_baseline),
+        ("--extra", study.extra.is_some()),
+    ] {
+        ensure!(!is_set, "{flag} is for --kind paper");
+    }
+    let listed = study.row.iter().flat_map(Overrides::keys);
+    let listed = listed.filter(|key| !["name", "against"].contains(&key.as_str()));
+    for key in study.base.keys().chain(study.vary.keys()).chain(listed) {
+        let known = words::KEYS.join(", ");
+        ensure!(
+            words::KEYS.contains(&key.as_str()),
+            "`{kind}` has no setting `{key}`; it has {known}"
+        );
+    }
+    Ok(())
 }
 
 /// Lower-case letters and digits, with hyphens for the rest, and the end of a long path.

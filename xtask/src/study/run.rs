@@ -2,26 +2,27 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use mtqe_eval::{Bootstrap, Interval, Scores, Williams};
 use mtqe_features::{Column, Group, Matrix};
 use mtqe_models::GridReport;
-use mtqe_paper::{Pipeline, Resources};
+use mtqe_paper::Pipeline;
 use serde::Serialize;
 
 use super::plan::Experiment;
-use super::{Data, Part, Plan, Setup, resources};
+use super::{Data, Part, Plan, Setup, System, resources, words};
 use crate::workspace::Workspace;
 
 pub struct Engine<'a> {
     pub workspace: &'a Workspace,
     pub data: &'a Data,
-    /// The resources of a row that replaces none.
-    pub resources: &'a Resources,
+    pub system: &'a System,
 }
 
 #[derive(Serialize)]
 pub struct Results {
+    /// That of the base.
+    pub seed: u64,
     pub rows: Vec<Outcome>,
     pub comparisons: Vec<Test>,
     #[serde(skip)]
@@ -32,17 +33,23 @@ pub struct Results {
 pub struct Outcome {
     #[serde(flatten)]
     pub row: Experiment,
-    /// The columns that the model used, after selection.
-    pub columns: Vec<String>,
-    pub training_rows: usize,
-    /// The out-of-fold predictions of the training rows.
-    pub cross_validation: Scores,
+    #[serde(flatten)]
+    pub fitted: Fitted,
     /// By split.
     pub scores: BTreeMap<&'static str, Scores>,
     /// 95% bootstrap intervals, by split.
     pub intervals: BTreeMap<&'static str, Scores<Interval>>,
+}
+
+#[derive(Serialize)]
+pub struct Fitted {
+    /// The columns that the model used, after selection, or its kinds of evidence.
+    pub columns: Vec<String>,
+    pub training_rows: usize,
+    /// The out-of-fold predictions of the training rows.
+    pub cross_validation: Scores,
     pub grid_searches: Vec<GridReport>,
-    /// One for each segment.
+    /// One for each segment. Only the paper's system has those of the training rows.
     #[serde(skip)]
     pub predictions: Vec<f64>,
 }
@@ -59,6 +66,7 @@ pub struct Test {
 impl Engine<'_> {
     pub fn run(&self, plan: &Plan, splits: Vec<Part>) -> Result<Results> {
         let mut results = Results {
+            seed: plan.base.seed,
             rows: Vec::new(),
             comparisons: Vec::new(),
             splits,
@@ -72,7 +80,7 @@ impl Engine<'_> {
         for (row, against) in plan.tables.iter().flat_map(|table| &table.rows) {
             let Some(against) = against else { continue };
             for (split, rows) in &results.splits {
-                let predicted = |name| &results.row(name).predictions[rows.clone()];
+                let predicted = |name| &results.row(name).fitted.predictions[rows.clone()];
                 let labels = &self.data.labels[rows.clone()];
                 let williams = mtqe_eval::williams(predicted(row), predicted(against), labels).ok();
                 results.comparisons.push(Test {
@@ -94,8 +102,11 @@ impl Engine<'_> {
         setup: &Setup,
         work: impl FnOnce(&Pipeline) -> Result<T>,
     ) -> Result<T> {
-        let resources = resources::of(setup, self.resources)?;
-        let defaults = resources::files(self.resources);
+        let System::Paper(defaults) = self.system else {
+            bail!("this is for --kind paper")
+        };
+        let resources = resources::of(setup, defaults)?;
+        let defaults = resources::files(defaults);
         for file in resources::files(&resources) {
             if !defaults.contains(&file) {
                 self.workspace.record_file(file)?;
@@ -128,26 +139,38 @@ impl Engine<'_> {
     }
 
     fn run_row(&self, row: &Experiment, splits: &[Part]) -> Result<Outcome> {
+        let fitted = match self.system {
+            System::Paper(_) => self.fit_paper(row)?,
+            System::Words(kind) => {
+                words::fit(self.workspace, self.data, *kind, &row.name, &row.setup)?
+            }
+        };
+        let (mut scores, mut intervals) = (BTreeMap::new(), BTreeMap::new());
+        for (split, rows) in splits {
+            let predicted = &fitted.predictions[rows.clone()];
+            let labels = &self.data.labels[rows.clone()];
+            let bootstrap = Bootstrap::with_seed(row.setup.seed);
+            scores.insert(*split, Scores::new(predicted, labels)?);
+            intervals.insert(*split, bootstrap.intervals(predicted, labels)?);
+        }
+        Ok(Outcome {
+            row: row.clone(),
+            fitted,
+            scores,
+            intervals,
+        })
+    }
+
+    fn fit_paper(&self, row: &Experiment) -> Result<Fitted> {
         self.with_pipeline(&row.name, &row.setup, |pipeline| {
             let fit = pipeline.fit(&self.features(pipeline, &row.columns)?)?;
             let (held_out, labels): (Vec<f64>, Vec<f64>) = (pipeline.training.iter())
                 .map(|example| (fit.predictions[example.row], example.hter))
                 .unzip();
-            let (mut scores, mut intervals) = (BTreeMap::new(), BTreeMap::new());
-            for (split, rows) in splits {
-                let predicted = &fit.predictions[rows.clone()];
-                let labels = &self.data.labels[rows.clone()];
-                let bootstrap = Bootstrap::with_seed(row.setup.seed);
-                scores.insert(*split, Scores::new(predicted, labels)?);
-                intervals.insert(*split, bootstrap.intervals(predicted, labels)?);
-            }
-            Ok(Outcome {
-                row: row.clone(),
+            Ok(Fitted {
                 columns: fit.columns,
                 training_rows: labels.len(),
                 cross_validation: Scores::new(&held_out, &labels)?,
-                scores,
-                intervals,
                 grid_searches: fit.searches,
                 predictions: fit.predictions,
             })

@@ -8,6 +8,7 @@ use mtqe_paper::{Bleu, Preprocessing, Selection, Settings, Target};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::{System, words};
 use crate::names;
 
 /// Some of a setup's keys with new values, from a flag or a study file.
@@ -94,17 +95,20 @@ impl Setup {
         Ok(setup)
     }
 
-    /// For results, which get passed around.
-    pub fn serialize_without_credentials<S: serde::Serializer>(
-        &self,
-        to: S,
-    ) -> Result<S::Ok, S::Error> {
+    /// The settings that `system` reads, for results. Those get passed around, so it leaves out
+    /// credentials.
+    pub fn shown(&self, system: &System) -> Result<Overrides> {
         let shown = Self {
             english_lm: self.english_lm.as_deref().map(without_credentials),
             german_lm: self.german_lm.as_deref().map(without_credentials),
             ..self.clone()
         };
-        shown.serialize(to)
+        let mut table: Overrides = serde_json::from_value(serde_json::to_value(shown)?)?;
+        if let System::Words(kind) = system {
+            table.retain(|key, _| words::KEYS.contains(&key.as_str()));
+            table.insert("kind".into(), kind.name().into());
+        }
+        Ok(table)
     }
 
     pub fn settings(&self) -> Settings {

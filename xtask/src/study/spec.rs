@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use mtqe_estimator::{Kind, LanguagePair};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -15,16 +16,30 @@ pub struct Study {
     /// The report's title
     #[arg(long, help_heading = "Data and output")]
     pub title: Option<String>,
-    /// wmt16 (the default), wmt19, mlqe-en-de, or a folder of {train,dev,test}.{src,mt,pe,hter}
+    /// wmt16 (the default), wmt19, mlqe-PAIR, or a folder of {train,dev,test}.{src,mt,pe,hter}
     #[arg(long, value_name = "SET|DIR", help_heading = "Data and output")]
     pub corpus: Option<String>,
     /// The folder's text is tokenised already
     #[arg(long, help_heading = "Data and output")]
     pub tokenized: bool,
+    /// The folder's languages, as in ro-en [default: told by its text]
+    #[arg(long, help_heading = "Data and output")]
+    pub pair: Option<LanguagePair>,
     /// Report test as well as dev. Do this once, when the settings are fixed
     #[arg(long, help_heading = "Data and output")]
     pub test: bool,
 
+    /// paper (the default), or fast or neural, whose groups are their kinds of evidence
+    #[arg(long, help_heading = "Studies")]
+    pub kind: Option<Kind>,
+    /// Run every row with each seed, as in 1,2,3, and report the mean and the spread
+    #[arg(
+        long,
+        value_name = "SEEDS",
+        value_delimiter = ',',
+        help_heading = "Studies"
+    )]
+    pub seeds: Vec<u64>,
     /// Add groups one after another, as in baseline,syntax,misc+combinations
     #[arg(
         long,
@@ -111,6 +126,10 @@ impl Study {
         let set = |(key, value): &(String, Value)| unset.get(key) != Some(value);
         merged.extend(flags.to_table()?.into_iter().filter(set));
         Ok(serde_json::from_value(merged.into())?)
+    }
+
+    pub fn kind(&self) -> Kind {
+        self.kind.unwrap_or(Kind::Paper)
     }
 
     pub fn corpus_name(&self) -> &str {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pretrained::{self, Loaded};
 use crate::error::Error;
+use crate::evidence::Evidence;
 use crate::info::Pretrained;
 use crate::settings::{Downloads, Settings};
 
@@ -57,9 +58,10 @@ impl Reader {
             };
             Ok((reader, opened.found))
         };
-        let t5 = (wants_t5 && t5_knows(*pair)).then_some(t5);
+        let is_kept = |evidence| !settings.left_out.contains(&evidence);
+        let t5 = (wants_t5 && t5_knows(*pair) && is_kept(Evidence::T5)).then_some(t5);
         t5.into_iter()
-            .chain(settings.has_encoder.then_some(encoder))
+            .chain((settings.has_encoder && is_kept(Evidence::Labse)).then_some(encoder))
             .map(open)
             .collect()
     }

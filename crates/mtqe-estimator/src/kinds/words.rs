@@ -28,7 +28,14 @@ pub(super) fn train(
         memory: settings.memory,
         keep_rare: settings.keep_rare_text,
     };
-    let trained = WordModel::train(&examples, &options, &loaded(readers), progress)?;
+    let left_out = Vec::from_iter(
+        settings
+            .left_out
+            .iter()
+            .filter_map(|one| one.of_word_model()),
+    );
+    let trained =
+        WordModel::train_without(&left_out, &examples, &options, &loaded(readers), progress)?;
     Ok(Fitted {
         model: Box::new(trained.model),
         pretrained: Vec::new(),

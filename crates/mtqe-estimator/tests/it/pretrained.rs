@@ -5,8 +5,8 @@ use std::net::TcpListener;
 use std::path::{Path, PathBuf};
 
 use mtqe_estimator::{
-    Error, Estimate, Estimator, Example, Fault, Hub, Kind, Resources, Segment, Silent, Start,
-    Trainer,
+    Error, Estimate, Estimator, Evidence, Example, Fault, Hub, Kind, Resources, Segment, Silent,
+    Start, Trainer,
 };
 use mtqe_paper::{Language, Translations};
 use mtqe_store::Stored;
@@ -149,4 +149,23 @@ fn a_hub_that_fails_is_a_fault_of_the_network() {
         trainer.train(&examples()).unwrap_err().fault(),
         Fault::Network
     );
+}
+
+#[test]
+fn an_ablation_loads_only_the_readers_that_it_keeps() {
+    let t5 = Path::new(FIXTURES).join("tiny-t5");
+    for (left_out, kept) in [(Evidence::T5, "tiny-bert"), (Evidence::Labse, "tiny-t5")] {
+        let model = trainer(Kind::Neural, &t5)
+            .without(left_out)
+            .train(&examples())
+            .unwrap();
+        let [only] = &model.info().pretrained[..] else {
+            panic!("{:?}", model.info())
+        };
+        assert!(only.name.ends_with(kept));
+    }
+    let refused = trainer(Kind::Paper, &t5)
+        .without(Evidence::T5)
+        .train(&examples());
+    assert!(matches!(refused, Err(Error::FixedEvidence)));
 }

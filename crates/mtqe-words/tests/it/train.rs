@@ -108,3 +108,31 @@ fn the_model_does_not_depend_on_threads() {
     let bytes = |threads| on_threads(threads, || train(&rows).unwrap().model.to_bytes().unwrap());
     assert!(bytes(1) == bytes(3));
 }
+
+#[test]
+fn a_model_without_any_evidence_cannot_tell_two_translations_apart() {
+    use mtqe_store::Stored;
+    use mtqe_words::Evidence::{Embeddings, Lexicon, Memory, Surface};
+    use mtqe_words::Segment;
+
+    let rows = crate::corpus::rows(60, 1);
+    let known = rows[0].segment.clone();
+    let unknown = Segment {
+        mt: vec!["X1"; known.mt.len()],
+        ..known.clone()
+    };
+    let tells_apart = |left_out: &[_]| {
+        let trained = WordModel::train_without(left_out, &rows, &Options::default(), &[], &Silent);
+        let model = WordModel::from_bytes(&trained.unwrap().model.to_bytes().unwrap()).unwrap();
+        let both = crate::predict(&model, &[known.clone(), unknown.clone()]);
+        both[0].p_bad != both[1].p_bad
+    };
+    let all = [Surface, Lexicon, Memory, Embeddings];
+    assert!(!tells_apart(&all));
+    for kept in all {
+        assert!(
+            tells_apart(&Vec::from_iter(all.into_iter().filter(|&one| one != kept))),
+            "{kept:?}"
+        );
+    }
+}
