@@ -30,7 +30,8 @@ impl Count {
     }
 }
 
-/// A [`Count`] for each case-folded word.
+/// A [`Count`] for each case-folded word. The entries `haus-` and `-haus`, which no word can have,
+/// count the different compounds that start and end so.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 pub(crate) struct Counts(HashMap<String, Count>);
 
@@ -55,6 +56,30 @@ impl Counts {
             opens_sentence = SENTENCE_OPENERS.contains(&token);
         }
         Self(counts)
+    }
+
+    /// The words that mostly have a capital, in no order.
+    pub(crate) fn nouns(&self) -> impl Iterator<Item = &str> {
+        let nouns = self
+            .0
+            .iter()
+            .filter(|(_, count)| count.capital > count.lower);
+        nouns.map(|(word, _)| word.as_str())
+    }
+
+    /// Counts one compound by its first part, with any filler, and its last.
+    pub(crate) fn add_compound(&mut self, first: &str, last: &str) {
+        for key in [format!("{first}-"), format!("-{last}")] {
+            self.0.entry(key).or_default().lower += 1;
+        }
+    }
+
+    /// How many compounds start with `first`, and how many end with `last`.
+    pub(crate) fn compounds_with(&self, first: &str, last: &str) -> (u32, u32) {
+        (
+            self.get(&format!("{first}-")).lower,
+            self.get(&format!("-{last}")).lower,
+        )
     }
 
     pub(crate) fn get(&self, folded: &str) -> Count {

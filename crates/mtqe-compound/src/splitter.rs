@@ -20,8 +20,8 @@ const PARTICLE_RATIO: u32 = 4;
 /// Splits compounds into words that it has counted.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Splitter {
-    counts: Counts,
-    settings: Settings,
+    pub(crate) counts: Counts,
+    pub(crate) settings: Settings,
 }
 
 /// What may be a part of a compound.
@@ -63,6 +63,26 @@ struct Tail {
 impl Splitter {
     /// Counts `tokens`: cased running text, with its punctuation as tokens of its own.
     pub fn train(tokens: impl IntoIterator<Item = impl AsRef<str>>, settings: &Settings) -> Self {
+        let mut splitter = Self::train_without_analogy(tokens, settings);
+        let ends = |noun: &str| {
+            let parts = splitter.split_by_counts(noun)?;
+            Some([&noun[..parts[1].start], &noun[parts.last()?.start..]].map(str::to_owned))
+        };
+        let nouns = splitter
+            .counts
+            .nouns()
+            .filter(|noun| noun.len() <= MAX_WORD_BYTES);
+        for [first, last] in Vec::from_iter(nouns.filter_map(ends)) {
+            splitter.counts.add_compound(&first, &last);
+        }
+        splitter
+    }
+
+    /// The same for Koehn and Knight's rule alone, under which every part is a word of the text.
+    pub fn train_without_analogy(
+        tokens: impl IntoIterator<Item = impl AsRef<str>>,
+        settings: &Settings,
+    ) -> Self {
         Self {
             counts: Counts::of(tokens),
             settings: settings.clone(),
@@ -97,8 +117,6 @@ impl Splitter {
         parts
     }
 
-    /// Koehn and Knight's rule: the split with the highest geometric mean of counts, if
-    /// that beats the count of the whole word.
     fn split_closed(&self, word: &str) -> Option<Vec<Range<usize>>> {
         let shortest = self.settings.min_letters.saturating_mul(2);
         if !(shortest..=MAX_WORD_BYTES).contains(&word.len()) || !is_word(word) {
@@ -114,15 +132,22 @@ impl Splitter {
         if !is_noun {
             return None;
         }
+        self.split_by_counts(&folded)
+            .or_else(|| self.split_by_analogy(&folded))
+    }
+
+    /// Koehn and Knight's rule: the split with the highest geometric mean of counts, if
+    /// that beats the count of the whole word.
+    fn split_by_counts(&self, folded: &str) -> Option<Vec<Range<usize>>> {
         let mean = |tail: &Tail| {
             let parts = tail.parts.len() as f64;
             tail.log_counts / parts - (parts - 2.0) * EXTRA_PART_DIVISOR.ln()
         };
-        let tails = self.tails(&folded).into_iter();
+        let tails = self.tails(folded).into_iter();
         let best = tails
             .filter(|tail| tail.parts[0].start == 0 && tail.parts.len() > 1)
             .max_by(|a, b| mean(a).total_cmp(&mean(b)))?;
-        (mean(&best) > f64::from(whole.total()).ln()).then_some(best.parts)
+        (mean(&best) > f64::from(self.counts.get(folded).total()).ln()).then_some(best.parts)
     }
 
     /// For each start and number of parts, the best way to cover the rest of the word.
@@ -173,7 +198,7 @@ impl Splitter {
 
     /// The count of a part before the last: a noun, or, with no filler after it, the stem of a
     /// noun in `-e` (`Schul|hof`), of a verb (`Schreib|tisch`) or of an adjective (`Groß|stadt`).
-    fn modifier_count(&self, stem: &str, bare: bool, scratch: &mut String) -> u32 {
+    pub(crate) fn modifier_count(&self, stem: &str, bare: bool, scratch: &mut String) -> u32 {
         let own = self.counts.get(stem);
         if !bare || stem.chars().count() <= self.settings.min_letters {
             return own.as_noun();

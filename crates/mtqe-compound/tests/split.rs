@@ -2,8 +2,7 @@
 
 use std::sync::LazyLock;
 
-use mtqe_compound::{Settings, Splitter};
-use mtqe_store::Stored;
+use mtqe_compound::{Settings, Splitter, Stored};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -72,6 +71,30 @@ fn compounds_are_split() {
         ("Öl\u{2011}Text", &["Öl", "Text"]),
     ] {
         check(&SPLITTER, word, parts);
+    }
+}
+
+#[test]
+fn parts_of_many_compounds_split_what_the_counts_do_not() {
+    let nouns = "Arbeit Garten Tisch Platz Hof Zeit Buch Hafen ".repeat(5);
+    let compounds =
+        "Arbeitstisch Arbeitsplatz Arbeitshof Arbeitszeit Arbeitsbuch Gartentisch Gartenhof";
+    let text = format!(
+        "{nouns}{compounds} pflegen{}",
+        " Gartenhafen Arbeitsgedöns".repeat(9)
+    );
+    let splitter = Splitter::train(text.split(' '), &Settings::default());
+    let plain = Splitter::train_without_analogy(text.split(' '), &Settings::default());
+    for (word, parts) in [
+        ("Arbeitskluft", &["Arbeit", "kluft"][..]),
+        ("Gartenhafen", &["Garten", "hafen"]),
+        ("Gartenpfleger", &["Garten", "pfleger"]),
+        ("Gartenkluft", &["Gartenkluft"]),
+        ("Arbeitsgedöns", &["Arbeitsgedöns"]),
+        ("Arbeitslose", &["Arbeitslose"]),
+    ] {
+        check(&splitter, word, parts);
+        check(&plain, word, &[word]);
     }
 }
 

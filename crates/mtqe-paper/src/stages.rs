@@ -54,7 +54,7 @@ impl<'a> Stages<'a> {
         let words = general.chain(own.map(Option::unwrap_or_default));
         let preprocessor = Preprocessor {
             steps: pipeline.settings.preprocessing,
-            splitter: Splitter::train(words, &Default::default()),
+            splitter: Splitter::train_without_analogy(words, &Default::default()),
         };
         Ok(Self {
             pipeline,

@@ -52,6 +52,13 @@ impl Weights {
         }
     }
 
+    /// The sum of the first cell of each of `rows`.
+    pub(crate) fn sum(&self, rows: &[u32]) -> i32 {
+        rows.iter()
+            .map(|&row| i32::from(self.cells[row as usize]))
+            .sum()
+    }
+
     /// Adds the first cells of each of `rows` to `sums`.
     #[inline(always)]
     pub(crate) fn add_rows(&self, rows: &[u32], sums: &mut [i16]) {

@@ -18,7 +18,8 @@ pub fn run(workspace: &Workspace) -> Result<Race> {
     let train = treebank(workspace, "en_ewt-ud-train")?;
     let test = treebank(workspace, "en_ewt-ud-test")?;
     let sentences: Vec<_> = test.iter().map(Sentence::forms).collect();
-    let parser = trained(workspace, &train)?;
+    let trained = trained(workspace, &train)?;
+    let parser = trained.parser();
     let ours = best_seconds(RUNS, 1, || Ok(parser.parse_batch(&sentences)))?;
 
     let excerpt: Vec<_> = train.iter().step_by(EXCERPT_STEP).cloned().collect();

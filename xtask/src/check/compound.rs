@@ -3,23 +3,36 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
-use mtqe_compound::{Settings, Splitter};
+use mtqe_compound::{Silent, Splitter};
 
 use super::Checks;
 use super::parser::treebank;
-use crate::corpus::{Corpus, parallel_text};
 
 const MAX_PERCENT_SPLIT: f64 = 1.0;
-/// A little under the measured precision and recall, to catch a regression.
-const FLOOR: [f64; 2] = [0.92, 0.75];
+/// The least precision and recall.
+const FLOOR: [f64; 2] = [0.93, 0.85];
+const EVERYDAY: [&str; 4] = ["Kühl|schrank", "Staub|sauger", "Flug|hafen", "Zahn|bürste"];
 
 pub fn run(checks: &mut Checks) -> Result<()> {
-    let (_, general) = parallel_text(checks.workspace)?;
-    let translations = Corpus::load(checks.workspace, "wmt16")?.train.mt;
-    let tokens = (general.iter().flat_map(|line| mtqe_text::tokenize(line)))
-        .map(|token| token.text)
-        .chain((translations.iter().flat_map(|line| line.split(' '))).map(Into::into));
-    let splitter = Splitter::train(tokens, &Settings::default());
+    // A cache of its own, so that the splitter is that of this code.
+    let (workspace, cache) = (checks.workspace, tempfile::tempdir()?);
+    let fetch = || Splitter::fetch_german(&workspace.store, cache.path(), &Silent);
+    let splitter = fetch()?;
+    let entries = fs::read_dir(cache.path().join("splitters"))?.count();
+    checks.holds(
+        "the cached splitter is the trained one",
+        fetch()? == splitter,
+        format!("{entries} in the cache"),
+    );
+    let mut everyday = Tally::default();
+    EVERYDAY
+        .iter()
+        .for_each(|word| everyday.add(&splitter, word));
+    checks.holds(
+        "everyday compounds are split",
+        everyday.precision_and_recall() == [1.0; 2],
+        EVERYDAY.join(", "),
+    );
 
     let list = fs::read_to_string(checks.reference("compounds/wikidata.tsv")?)?;
     let mut halves = [Tally::default(); 2];
@@ -39,7 +52,14 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     checks.at_least("Wikidata's even lines: recall", recall, FLOOR[1]);
 
     let test = treebank(checks.workspace, "de_gsd-ud-test")?;
-    let others: Vec<_> = (test.iter().flat_map(|sentence| &sentence.words))
+    let words = || test.iter().flat_map(|sentence| &sentence.words);
+    let names = Vec::from_iter(words().filter(|word| word.upos == "PROPN"));
+    let split = names
+        .iter()
+        .filter(|name| splitter.split(&name.form).len() > 1);
+    let figures = format!("{} of {}", split.count(), names.len());
+    checks.report("GSD test, names that are split", figures);
+    let others: Vec<_> = words()
         .filter(|word| !["NOUN", "PROPN", "ADJ"].contains(&word.upos.as_str()))
         .map(|word| splitter.split(&word.form).len() > 1)
         .collect();

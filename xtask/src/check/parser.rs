@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
-use mtqe_parser::{Accuracy, Parse, Parser, Sentence, Settings, conllu};
+use mtqe_parser::{Accuracy, Parse, Sentence, Settings, TextParser, conllu};
 
 use super::Checks;
 use crate::corpus::files_under;
@@ -12,10 +12,13 @@ use crate::workspace::Workspace;
 
 /// UDPipe 1's published UPOS, UAS and LAS on EWT test, with gold tokens.
 const UDPIPE: [f64; 3] = [94.4, 84.4, 81.1];
+/// The same from raw text.
+const UDPIPE_RAW: [f64; 3] = [93.3, 80.2, 77.0];
 /// The quick check trains on one sentence in this many.
 const QUICK_STEP: usize = 8;
 /// A little under what the quick check measures on EWT dev, to catch a regression.
 const QUICK_FLOOR: [f64; 3] = [92.0, 79.0, 74.0];
+const QUICK_FLOOR_RAW: [f64; 3] = [91.0, 76.5, 71.5];
 const LONG_SENTENCE: usize = 1000;
 
 pub fn run(checks: &mut Checks) -> Result<()> {
@@ -28,9 +31,16 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     let train = treebank(workspace, "en_ewt-ud-train")?;
     let dev = treebank(workspace, "en_ewt-ud-dev")?;
     let subset: Vec<_> = train.iter().step_by(QUICK_STEP).cloned().collect();
-    let parser = trained(workspace, &subset)?;
+    let text_parser = trained(workspace, &subset)?;
+    let parser = text_parser.parser();
     let what = format!("EWT dev, from 1/{QUICK_STEP} of train");
     reaches(checks, &what, parser.evaluate(&dev), QUICK_FLOOR);
+    reaches(
+        checks,
+        &format!("{what}, raw text"),
+        text_parser.evaluate(&dev),
+        QUICK_FLOOR_RAW,
+    );
     let mut inputs: Vec<_> = dev.iter().map(Sentence::forms).collect();
     inputs.push(inputs.concat()[..LONG_SENTENCE].to_vec());
     let parses = parser.parse_batch(&inputs);
@@ -41,9 +51,16 @@ pub fn run(checks: &mut Checks) -> Result<()> {
 
     if checks.full {
         let parser = trained(workspace, &train)?;
-        checks.report("EWT dev", figures(parser.evaluate(&dev)));
+        checks.report("EWT dev", figures(parser.parser().evaluate(&dev)));
+        checks.report("EWT dev, raw text", figures(parser.evaluate(&dev)));
         let test = treebank(workspace, "en_ewt-ud-test")?;
-        reaches(checks, "EWT test", parser.evaluate(&test), UDPIPE);
+        reaches(checks, "EWT test", parser.parser().evaluate(&test), UDPIPE);
+        reaches(
+            checks,
+            "EWT test, raw text",
+            parser.evaluate(&test),
+            UDPIPE_RAW,
+        );
         german(checks)?;
     }
     Ok(())
@@ -56,11 +73,15 @@ pub fn treebank(workspace: &Workspace, name: &str) -> Result<Vec<Sentence>> {
 }
 
 /// A parser with the default settings, trained once for each version of the code.
-pub fn trained(workspace: &Workspace, sentences: &[Sentence]) -> Result<Parser> {
+pub fn trained(workspace: &Workspace, sentences: &[Sentence]) -> Result<TextParser> {
     let key = workspace.cache.key("checked-parser", "mtqe-parser");
     workspace.cache.get_or_compute(&key.with(sentences), || {
         let progress = workspace.progress.under("parser");
-        Ok(Parser::train(sentences, &Settings::default(), &progress)?)
+        Ok(TextParser::train(
+            sentences,
+            &Settings::default(),
+            &progress,
+        )?)
     })
 }
 
@@ -89,8 +110,17 @@ fn german(checks: &Checks) -> Result<()> {
             .collect())
     };
     let train = [surface("de_pud-ud-test")?, surface("de_gsd-ud-dev")?].concat();
-    let accuracy = trained(checks.workspace, &train)?.evaluate(&surface("de_gsd-ud-test")?);
+    let accuracy = trained(checks.workspace, &train)?
+        .parser()
+        .evaluate(&surface("de_gsd-ud-test")?);
     checks.report("GSD test, from PUD and GSD dev", figures(accuracy));
+    let [pud, dev, test] = ["de_pud-ud-test", "de_gsd-ud-dev", "de_gsd-ud-test"]
+        .map(|name| treebank(checks.workspace, name));
+    let accuracy = trained(checks.workspace, &[pud?, dev?].concat())?.evaluate(&test?);
+    checks.report(
+        "GSD test, from PUD and GSD dev, raw text",
+        figures(accuracy),
+    );
     Ok(())
 }
 

@@ -3,6 +3,7 @@
 mod conllu;
 mod grammar;
 mod parser;
+mod text;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
