@@ -22,6 +22,7 @@ pub use model::NgramModel;
 pub use mtqe_core::Fault;
 #[cfg(feature = "client")]
 pub use mtqe_http::redact;
+pub use mtqe_store::Stored;
 pub use open::open;
 pub use scoring::{LanguageModel, SentenceScore, WordScore};
 pub use sentences::Sentences;

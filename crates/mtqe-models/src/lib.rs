@@ -18,6 +18,7 @@ pub use grid::{GridPoint, GridReport, GridSearch, Tuned};
 pub use importance::Forest;
 pub use kernel::Kernel;
 pub use mtqe_core::{Cancelled, Progress, Silent, Stage};
+pub use mtqe_store::Stored;
 pub use regressor::Regressor;
 pub use scaler::Scaler;
 pub use selection::{ColumnTest, Selection};

@@ -20,5 +20,6 @@ pub use lesson::{Lesson, Origin, Set, Tags};
 pub use model::Model;
 pub use mtqe_core::{Fault, Harm, Progress, Segment, Side, Silent, Suspect};
 pub use mtqe_encoder::Encoder;
+pub use mtqe_store::Stored;
 pub use reader::WordReader;
 pub use train::Options;

@@ -30,6 +30,7 @@ pub use model::WordModel;
 pub use mtqe_core::{
     Cancelled, Example, Fault, HeldOut, Part, Prediction, Progress, Segment, Silent, Stage,
 };
+pub use mtqe_store::Stored;
 pub use options::{MIN_ROWS, Options};
 pub use reader::{Reader, Reading};
 pub use train::Trained;
