@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::Checks;
-use crate::reproduce::{TABLE_1, label_statistics, paper_study};
+use crate::reproduce::{DISCUSSED_ROW, TABLE_1, label_statistics, paper_study};
 use crate::study::{self, Engine, Plan};
 
 pub(super) fn run(checks: &mut Checks) -> Result<()> {
@@ -15,6 +15,8 @@ pub(super) fn run(checks: &mut Checks) -> Result<()> {
         sizes == [12_000, 1_000, 2_000],
         format!("{sizes:?}"),
     );
+    let label = data.labels[DISCUSSED_ROW.0 - 1];
+    checks.agree("HTER of section 4.7's example", &[label], &[66.667], 0.001);
     let plan = Plan::new(&study, &data, &system)?;
     let engine = Engine {
         workspace: checks.workspace,

@@ -3,6 +3,7 @@
 use mtqe_metrics::{Edit, Ter};
 use mtqe_report::{Example, Mark, Plot, Report};
 
+use super::published::DISCUSSED_ROW;
 use crate::study::Data;
 
 const SHOWN: usize = 5;
@@ -24,7 +25,17 @@ pub(super) fn add(report: &mut Report, data: &Data, predictions: &[f64]) {
     let mut rows: Vec<usize> = data.dev.clone().collect();
     let shortfall = |row: usize| data.labels[row] - predictions[row];
     rows.sort_by(|&a, &b| shortfall(b).total_cmp(&shortfall(a)));
-    for row in rows.into_iter().take(SHOWN) {
+    let mut shown = Vec::new();
+    if data.name == "wmt16" {
+        let (number, published) = DISCUSSED_ROW;
+        let title = format!(
+            "The paper's example, for which it predicts {published:.1}. Training row {number}, out of fold"
+        );
+        shown.push((number - 1, title));
+    }
+    let titled = |row| (row, format!("Dev row {}", row - data.dev.start + 1));
+    shown.extend(rows.into_iter().take(SHOWN).map(titled));
+    for (row, title) in shown {
         let segment = &data.segments[row];
         let post_edit = data.post_edits[row].as_deref().unwrap_or_default();
         let (mt_marks, post_edit_marks) = marks(&segment.mt, post_edit);
@@ -33,10 +44,8 @@ pub(super) fn add(report: &mut Report, data: &Data, predictions: &[f64]) {
         };
         report.example(Example {
             title: format!(
-                "Dev row {}: HTER {:.1}, predicted {:.1}",
-                row - data.dev.start + 1,
-                data.labels[row],
-                predictions[row]
+                "{title}: HTER {:.1}, predicted {:.1}",
+                data.labels[row], predictions[row]
             ),
             lines: vec![
                 line(

@@ -18,7 +18,7 @@ use crate::study::{self, Engine, Plan, ResourceFlags, Study};
 use crate::workspace::Workspace;
 
 pub use labels::statistics as label_statistics;
-pub use published::TABLE_1;
+pub use published::{DISCUSSED_ROW, TABLE_1};
 
 #[derive(clap::Args)]
 pub struct Arguments {

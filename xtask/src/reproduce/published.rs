@@ -39,3 +39,6 @@ pub const IMPORTANT_FEATURES: [&str; 10] = [
     "web-lm.mt",
     "baseline.src_translations",
 ];
+
+/// The training row of section 4.7, counted from 1, and the HTER that the paper predicts for it.
+pub const DISCUSSED_ROW: (usize, f64) = (8008, 7.899);
