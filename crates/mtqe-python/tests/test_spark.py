@@ -110,3 +110,5 @@ def test_what_would_differ_between_partitions_or_fail_in_each_is_refused_at_once
         mtqe.spark.score(frame)
     with pytest.raises(mtqe.InputError, match="no string column is called `id`"):
         mtqe.spark.score(frame, model=model, mt_column="id")
+    with pytest.raises(mtqe.InputError, match="en-de"):
+        mtqe.spark.score(frame, model=model, pair="en-fr")

@@ -9,7 +9,7 @@ use mtqe_language::{Language, LanguagePair};
 use mtqe_multilingual::WordReader;
 use mtqe_translate::{Direction, T5};
 
-use super::readers::{Design, Reader, T5_PAIRS};
+use super::readers::{Design, Opened, Reader, T5_PAIRS};
 use crate::error::Error;
 use crate::info::Pretrained;
 use crate::kind::Kind;
@@ -18,14 +18,6 @@ use crate::settings::Downloads;
 pub(super) enum Loaded {
     T5(Arc<T5>),
     Encoder(WordReader),
-}
-
-/// A reader that has been loaded, and what it turned out to be.
-pub(super) struct Opened {
-    pub(super) reader: Loaded,
-    /// Its source, with a folder made absolute and a branch replaced by its commit.
-    pub(super) pinned: String,
-    pub(super) found: Pretrained,
 }
 
 impl Loaded {

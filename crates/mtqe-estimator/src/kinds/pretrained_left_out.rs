@@ -3,19 +3,12 @@
 use mtqe_core::Progress;
 use mtqe_language::{Language, LanguagePair};
 
-use super::readers::Design;
+use super::readers::{Design, Opened};
 use crate::error::Error;
-use crate::info::Pretrained;
 use crate::kind::Kind;
 use crate::settings::Downloads;
 
 pub(super) enum Loaded {}
-
-pub(super) struct Opened {
-    pub(super) reader: Loaded,
-    pub(super) pinned: String,
-    pub(super) found: Pretrained,
-}
 
 impl Loaded {
     pub(super) fn as_reader(&self) -> &dyn mtqe_words::Reader {

@@ -31,6 +31,14 @@ pub(super) enum Design {
     Encoder,
 }
 
+/// A reader that has been loaded, and what it turned out to be.
+pub(super) struct Opened {
+    pub(super) reader: Loaded,
+    /// Its source, with a folder made absolute and a branch replaced by its commit.
+    pub(super) pinned: String,
+    pub(super) found: Pretrained,
+}
+
 impl Reader {
     /// Loads the readers of a new model: T5, if it is wanted and knows the pair, then the encoder.
     pub(super) fn choose(

@@ -72,12 +72,15 @@ def score(
         raise InputError("the built-in model needs the languages; add pair, as in pair='en-fr'")
     sides = [_text_column(frame, name) for name in (src_column, mt_column)]
     options = Scoring(
+        model=model,
         pair=pair,
         glossary=[glossary] if isinstance(glossary, str | os.PathLike) else list(glossary),
         skip_check=["consistency", *([skip_check] if isinstance(skip_check, str) else skip_check)],
         tokenized=tokenized,
         progress=False,
     )
+    # So that a bad option shows here, and not as every task's failure.
+    _score_texts([(None, None)], threshold, options)
     added = StructType(_SCORES + _WORDS if words else _SCORES)
     frame = frame.toDF(*_names_beside(frame.columns, added.names))
     parsing = pyarrow.json.ParseOptions(
@@ -86,7 +89,7 @@ def score(
 
     def score_batches(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         task = TaskContext.get()
-        settings: Scoring = {**options, "model": model, "threads": task.cpus() if task else None}
+        settings: Scoring = {**options, "threads": task.cpus() if task else None}
         for batch in batches:
             if batch.num_rows:
                 texts = zip(*(batch.column(side).to_pylist() for side in sides), strict=True)
