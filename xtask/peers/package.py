@@ -26,8 +26,7 @@ def spark_rows(request: Request) -> Any:
     builder = SparkSession.builder.master("local-cluster[2,1,1024]")
     builder = builder.config("spark.ui.enabled", "false")
     with builder.getOrCreate() as session, tempfile.TemporaryDirectory() as folder:
-        job = [{"id": number, **one} for number, one in enumerate(request["job"], 1)]
-        pq.write_table(pa.Table.from_pylist(job), f"{folder}/in")
+        pq.write_table(pa.Table.from_pylist(request["job"]), f"{folder}/in")
         frame = session.read.parquet(f"{folder}/in").repartition(4)
         spark.score(frame, words=True, **request["options"]).write.parquet(f"{folder}/out")
         return pq.read_table(f"{folder}/out").sort_by("id").to_pylist()

@@ -37,7 +37,7 @@ pub enum Error {
     /// A model's file is not cached, and the network may not be used.
     #[error(
         "{url} is not in the cache at {}, and offline mode is on; unset HF_HUB_OFFLINE to \
-         download it",
+         download it, or copy that cache from a machine that has it",
         cache.display()
     )]
     Offline {

@@ -68,7 +68,7 @@ impl Estimator {
     /// Fetches and loads the pretrained models of [`Info::pair`] now, which the first scoring does
     /// otherwise. Each is loaded once for all the estimators and threads that use it.
     pub fn preload(&self, progress: &dyn Progress) -> Result<(), Error> {
-        (self.model).preload(self.info.pair, &self.info, &self.downloads, progress)
+        self.scorer().progress(progress).preload()
     }
 }
 

@@ -62,6 +62,18 @@ impl<'a> Scorer<'a> {
         Self { progress, ..self }
     }
 
+    /// As [`Estimator::preload`], for the pretrained models that its pair needs.
+    pub fn preload(&self) -> Result<(), Error> {
+        let Estimator {
+            info,
+            model,
+            downloads,
+            ..
+        } = self.estimator;
+        self.estimator.check_pair(self.pair)?;
+        model.preload(self.pair, info, downloads, self.progress)
+    }
+
     /// As [`Estimator::score`].
     pub fn score<T: AsRef<str> + Sync>(
         &self,

@@ -2,7 +2,8 @@
 
 use crate::language::{Declared, keep_nearest};
 use crate::names::{
-    BY_LANGUAGE, ID, LABEL, LANGUAGE_COLUMNS, MT, Name, ORIGIN, POST_EDIT, SOURCE, STATE, TARGET,
+    BY_LANGUAGE, ID, LABEL, LANGUAGE_COLUMNS, MT, Name, ORIGIN, PAIR, POST_EDIT, SOURCE, STATE,
+    TARGET,
 };
 use crate::options::number;
 use crate::{Languages, Options, Problem, Role};
@@ -18,6 +19,8 @@ pub(crate) struct Layout {
     pub(crate) declared: Declared,
     /// The columns that name each row's source and target language.
     pub(crate) languages: [Option<usize>; 2],
+    /// The column that names both.
+    pub(crate) pair: Option<usize>,
     /// The columns that give each row's state and origin.
     pub(crate) history: [Option<usize>; 2],
     /// [`Writer`](crate::Writer) wrote the table, so its `hter` is a prediction.
@@ -100,6 +103,7 @@ impl Layout {
             // With two candidates, both are kept as the user's other columns.
             id: finder.find(id, Role::Id, &[ID]).unwrap_or_default(),
             languages: LANGUAGE_COLUMNS.map(|stems| finder.first_free(stems)),
+            pair: finder.first_free(PAIR),
             history: [STATE, ORIGIN].map(|stems| finder.first_free(stems)),
             declared: finder.declared(source, mt),
             is_scored,

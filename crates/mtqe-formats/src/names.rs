@@ -41,6 +41,8 @@ pub(crate) const LANGUAGE_COLUMNS: [&[&str]; 2] = [
         "targetlocale",
     ],
 ];
+/// The column that gives both, as `lp` does in WMT's data.
+pub(crate) const PAIR: &[&str] = &["lp", "pair", "langpair", "languagepair"];
 /// The columns of a CAT tool's export that give each row's state, and its origin.
 pub(crate) const STATE: &[&str] = &["status", "state", "segmentstatus", "confirmationlevel"];
 pub(crate) const ORIGIN: &[&str] = &["origin", "matchtype", "translationorigin", "transorigin"];

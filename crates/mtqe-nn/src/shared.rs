@@ -12,7 +12,10 @@ const POLL: Duration = Duration::from_millis(2);
 
 /// The loaded models of one type, by key, for a `static`. A model is freed with its last user.
 #[derive(Debug)]
-pub struct Shared<K, T>(Mutex<Vec<(K, Slot<T>)>>);
+pub struct Shared<K, T>(Mutex<Vec<(InProcess<K>, Slot<T>)>>);
+
+/// A child of `fork` inherits a locked slot without the thread that would free it.
+type InProcess<K> = (u32, K);
 
 /// It is locked while its model loads.
 type Slot<T> = Arc<Mutex<Weak<T>>>;
@@ -52,6 +55,7 @@ impl<K: PartialEq, T: Send> Shared<K, T> {
     }
 
     fn slot(&self, key: K) -> Slot<T> {
+        let key = (std::process::id(), key);
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, slot)) = slots.iter().find(|(known, _)| *known == key) {
             return Arc::clone(slot);

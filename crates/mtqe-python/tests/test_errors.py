@@ -36,6 +36,8 @@ def test_a_bad_file_has_the_commands_message(name, model, model_path, command):
         ([{**SAVE, "src": "\ud800"}], {}, mtqe.InputError, "segment 1, `src`: .*surrogate"),
         ([{"text": "Save.", "mt": "Sichern."}], {}, mtqe.InputError, "no source column"),
         ([SAVE, {"src": "Save."}], {}, mtqe.InputError, "line 2: no MT column"),
+        ([{0: "Save.", 1: "Sichern."}], {}, mtqe.InputError, "`0`: a key is a string"),
+        (["Save.", "Sichern."], {}, mtqe.InputError, "a list of files, or of segments"),
         (SAVE, {}, TypeError, "a list of dicts"),
         ([("Save.", "Sichern.")], {}, TypeError, "got a tuple"),
     ],

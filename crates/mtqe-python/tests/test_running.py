@@ -71,6 +71,9 @@ def test_notices_go_to_the_logger(model, tmp_path, caplog):
     assert not caplog.records
     assert mtqe.score(tmp_path / "job.tsv", model=model)[0].mt == "Öffne die Tür."
     assert "windows-1252" in caplog.text
+    french = "Cliquez sur le bouton pour enregistrer le fichier et fermer la fenêtre."
+    mtqe.score([{"src": "Click the button to save the file.", "mt": french}], model=model)
+    assert "seems to be en-fr, and is read as en-de" in caplog.text
 
 
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())

@@ -1,4 +1,5 @@
 import datetime
+import decimal
 import json
 import pickle
 
@@ -63,6 +64,14 @@ def test_other_keys_come_along(offline):
     [row] = mtqe.score([{**SAVE, **other, "hter": 4.5}], **offline)
     assert (row.id, row.ref, row.n, row.day) == ("a\nb", "\u2028ü", 3, "2026-01-02")
     assert row.input_hter == 4.5
+    other = {"a": np.float32("nan"), "b": pd.NaT, "c": np.inf, "d": decimal.Decimal("1.10")}
+    [row] = mtqe.score(pd.Series([{**SAVE, **other}]), **offline)
+    assert [row[name] for name in other] == [None, None, None, "1.10"]
+
+
+def test_no_other_key_is_taken_for_the_mt(offline):
+    job = [{"src": "Pay 100", "mt": "100", "translation": "Zahlen Sie 100"}]
+    assert mtqe.score(job, **offline)[0].mt == "100"
 
 
 def test_columns_can_be_named(offline):

@@ -96,6 +96,9 @@ impl Triage<'_> {
         let is_shared = |key: &Key| counts[key] == engines.len();
         let segments = counts.keys().filter(|key| is_shared(key)).count();
         let unmatched = counts.len() - segments;
+        if segments < 2 && unmatched == 0 {
+            return Err(Error::usage("a comparison needs two segments or more"));
+        }
         if segments < 2 || segments < unmatched {
             let pairs = engines
                 .iter()

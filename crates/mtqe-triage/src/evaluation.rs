@@ -1,5 +1,7 @@
 //! How good a model is on post-edited segments, and what each threshold would have shipped.
 
+use std::collections::HashSet;
+
 use mtqe_core::{Example, Verdict};
 use mtqe_estimator::true_hter;
 use mtqe_eval::{Interval, Scores, guaranteed_threshold};
@@ -142,8 +144,19 @@ impl Triage<'_> {
         let length = |row: &Row| (row.source.chars().count() as f64).ln_1p();
         let lengths: Vec<f64> = rows.iter().map(length).collect();
         let scores: Vec<_> = scores.into_iter().flatten().collect();
+        let mut seen = HashSet::new();
+        let is_new: Vec<_> = rows
+            .iter()
+            .map(|row| seen.insert((&row.source, &row.mt)))
+            .collect();
         let mean = self.model.estimator().info().held_out.mean_hter;
-        Evaluation::new(&scores, &labels, &lengths, mean, (light, max_heavy_share))
+        Evaluation::new(
+            &scores,
+            &labels,
+            (&lengths, &is_new),
+            mean,
+            (light, max_heavy_share),
+        )
     }
 }
 
@@ -176,10 +189,11 @@ fn average(values: &[f64]) -> f64 {
 }
 
 impl Evaluation {
+    /// A row `is_new` unless an earlier one has its source and its MT.
     fn new(
         scores: &[Score],
         labels: &[f64],
-        lengths: &[f64],
+        (lengths, is_new): (&[f64], &[bool]),
         mean: f64,
         (light, max_heavy_share): (f64, Option<f64>),
     ) -> Result<Self, Error> {
@@ -206,10 +220,10 @@ impl Evaluation {
             }
         };
         let guarantee = |max_heavy_share| {
-            let open = gates
-                .iter()
-                .zip(labels)
-                .filter_map(|(gate, &label)| Some((gate.ships_from?, label > light)));
+            // A repeat is no further evidence.
+            let open = (gates.iter().zip(labels).zip(is_new))
+                .filter(|(_, is_new)| **is_new)
+                .filter_map(|((gate, &label), _)| Some((gate.ships_from?, label > light)));
             let (scores, is_heavy): (Vec<f64>, Vec<bool>) = open.unzip();
             let found = guaranteed_threshold(&scores, &is_heavy, max_heavy_share, CONFIDENCE)?;
             Ok::<_, Error>(Guarantee {
@@ -246,6 +260,17 @@ mod tests {
     use super::*;
 
     #[test]
+    fn repeats_prove_no_guarantee() {
+        let found = |is_new: [bool; 60]| {
+            let (scores, labels) = (vec![Score::default(); 60], [0.0; 60]);
+            let limits = (LIGHT, Some(0.05));
+            let evaluation = Evaluation::new(&scores, &labels, (&labels, &is_new), 0.0, limits);
+            evaluation.unwrap().guarantee.unwrap().found.is_some()
+        };
+        assert!(found([true; 60]) && !found(std::array::from_fn(|row| row < 2)));
+    }
+
+    #[test]
     fn the_threshold_table_counts_what_ships_and_what_should_not_have() {
         let score = |hter: f64| Score {
             hter,
@@ -265,7 +290,7 @@ mod tests {
         let evaluation = Evaluation::new(
             &scores,
             &[20.0, 30.0, 10.0, 5.0],
-            &[4.0, 6.0, 2.0, 1.0],
+            (&[4.0, 6.0, 2.0, 1.0], &[true; 4]),
             30.0,
             (20.0, Some(0.05)),
         )

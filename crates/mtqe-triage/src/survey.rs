@@ -1,5 +1,6 @@
 //! Looks through a job's files before any scoring, and settles their languages.
 
+use mtqe_checks::{Check, identify_pair};
 use mtqe_core::{Segment, Side};
 use mtqe_formats::{Languages, Options, Reader, Row};
 use mtqe_language::{Language, LanguagePair};
@@ -56,6 +57,15 @@ impl Triage<'_> {
         let sample = telling.flat_map(|input| &input.undeclared);
         let sample: Vec<_> = sample.map(|text| text.map(String::as_str)).collect();
         let pair = self.job_pair(&sample)?;
+        let is_told = has_silent && self.fixed_pair()?.is_none();
+        let told = (!is_told)
+            .then(|| identify_pair(&sample, Some(pair.bare())))
+            .flatten();
+        if let Some(told) = told.filter(|&told| told != pair.bare() && self.runs(Check::Language)) {
+            self.progress.notice(&format!(
+                "The text seems to be {told}, and is read as {pair}. Short segments in a wrong language can ship."
+            ));
+        }
         let mut pairs = Vec::from_iter(has_silent.then_some(pair));
         for declared in inputs.iter().flat_map(|input| declared_pairs(input, pair)) {
             let declared = self.settle(Some(declared), pair);
@@ -64,7 +74,7 @@ impl Triage<'_> {
         Ok(JobPairs {
             pair,
             pairs,
-            is_identified: has_silent && self.fixed_pair()?.is_none(),
+            is_identified: is_told,
         })
     }
 

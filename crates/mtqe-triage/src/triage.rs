@@ -25,6 +25,7 @@ pub struct Triage<'a> {
     pub(crate) tokenization: Tokenization,
     pub(crate) progress: &'a dyn Progress,
     pub(crate) glossaries: Vec<Glossary>,
+    is_gate: bool,
     skipped: Vec<Check>,
     terms: Arc<Vec<Term>>,
     /// For the pairs of locales that have come up lately.
@@ -41,6 +42,7 @@ impl<'a> Triage<'a> {
             tokenization: Tokenization::Raw,
             progress: &Silent,
             glossaries: Vec::new(),
+            is_gate: false,
             skipped: Vec::new(),
             terms: Arc::default(),
             checkers: Arc::default(),
@@ -51,6 +53,13 @@ impl<'a> Triage<'a> {
     /// an error. The `meaning` check then runs with any model, and so needs LaBSE.
     pub fn threshold(mut self, threshold: impl Into<Option<f64>>) -> Self {
         self.threshold = threshold.into();
+        self
+    }
+
+    /// Says that the job will pass or fail by [its errors](crate::Summary::passes). The `meaning`
+    /// check then runs as it does with a threshold.
+    pub fn gate(mut self, is_gate: bool) -> Self {
+        self.is_gate = is_gate;
         self
     }
 
@@ -164,7 +173,7 @@ impl<'a> Triage<'a> {
         !self.skipped.contains(&check)
     }
 
-    /// Reads the glossaries and loads the `meaning` check, so that a fault shows before any output.
+    /// Reads the glossaries and loads the pretrained models, so that a fault shows before any output.
     pub(crate) fn prepare(
         &self,
         pairs: &[LanguagePair],
@@ -172,6 +181,8 @@ impl<'a> Triage<'a> {
     ) -> Result<(), Error> {
         for &pair in pairs {
             self.checker(pair)?;
+            let scorer = self.model.estimator().scorer().pair(pair);
+            scorer.progress(self.progress).preload()?;
             if self.asks_judge(at_any_threshold) && self.model.judge(pair, self.progress)?.is_none()
             {
                 self.progress.notice(&format!(
@@ -184,7 +195,7 @@ impl<'a> Triage<'a> {
 
     /// Whether the `meaning` check needs the built-in network beside the model.
     pub(crate) fn asks_judge(&self, at_any_threshold: bool) -> bool {
-        let has_verdicts = at_any_threshold || self.threshold.is_some();
+        let has_verdicts = at_any_threshold || self.is_gate || self.threshold.is_some();
         has_verdicts && self.runs(Check::Meaning) && !self.model.judges_meaning()
     }
 

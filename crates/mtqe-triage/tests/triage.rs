@@ -168,3 +168,16 @@ fn a_cancelled_job_leaves_no_file() {
     assert_eq!(result.unwrap_err().fault(), Fault::Cancelled);
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn a_stated_pair_overrides_objects_only_if_none_is_in_it() {
+    let [own, stray] =
+        ["en-zh", "en-es"].map(|pair| format!(r#"{{"src": "a", "mt": "b", "lp": "{pair}"}}"#));
+    let skips = |objects: &[&str]| {
+        let triage = Triage::new(&MODEL).pair("en-zh".parse().ok());
+        let rows = triage.read_json(objects.iter().copied()).unwrap();
+        Vec::from_iter(rows.into_iter().map(|row| row.unwrap().skip))
+    };
+    assert_eq!(skips(&[&own, &stray]), [None, Some(Skip::OtherPair)]);
+    assert_eq!(skips(&[&stray]), [None]);
+}

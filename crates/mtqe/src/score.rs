@@ -85,7 +85,8 @@ pub(crate) fn run(arguments: &Arguments, console: &Console) -> Result<()> {
         "edit" => FailOn::Edit,
         _ => FailOn::Error,
     });
-    let summary = triage.threshold(threshold).run(&inputs, output);
+    let triage = triage.threshold(threshold).gate(fail_on.is_some());
+    let summary = triage.run(&inputs, output);
     let summary = summary.map_err(|error| match anyhow::Error::from(error) {
         error if fail_on.is_some() && is_closed_pipe(&error) => {
             anyhow!("the output was closed before the whole job was judged")

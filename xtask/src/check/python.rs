@@ -8,9 +8,8 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use super::Checks;
-use super::translate::detokenized;
+use super::serving::{Job, same_rows};
 use crate::binary::{self, as_the_user};
-use crate::corpus::{Corpus, Split};
 use crate::peers::{self, new_environment, pip_install};
 use crate::wheel::Wheel;
 use crate::workspace::Workspace;
@@ -19,7 +18,7 @@ const ROWS: [usize; 2] = [24, 1000];
 
 pub fn run(checks: &mut Checks) -> Result<()> {
     let wheel = Wheel::install(if checks.full { "release" } else { "dev" })?;
-    same_rows(checks, &wheel)?;
+    identical(checks, &wheel)?;
     readme_example(checks, "the wheel", wheel.path.as_ref())?;
     if checks.full {
         let url = format!("git+file://{}", Workspace::root().display());
@@ -28,33 +27,18 @@ pub fn run(checks: &mut Checks) -> Result<()> {
     Ok(())
 }
 
-fn same_rows(checks: &mut Checks, wheel: &Wheel) -> Result<()> {
-    let dev = Corpus::load(checks.workspace, "mlqe-ro-en")?.dev;
-    let count = ROWS[usize::from(checks.full)];
-    let [src, mt] = [&dev.src, &dev.mt].map(|lines| detokenized(&lines[..count]));
-    let job = Split {
-        src,
-        mt,
-        ..Split::default()
-    };
-    let folder = tempfile::tempdir()?;
-    let (mut command, output) = binary::score(&binary::build()?, folder.path(), &job)?;
-    peers::run(command.args(["--pair=ro-en", "--threshold=15", "--skip-check=consistency"]))?;
-    let expected: Vec<Value> = (fs::read_to_string(output)?.lines())
-        .map(serde_json::from_str)
-        .collect::<Result<_, _>>()?;
-    let job = (job.src.iter().zip(&job.mt)).map(|(src, mt)| json!({"src": src, "mt": mt}));
-    let job: Vec<_> = job.collect();
-    let options = json!({"pair": "ro-en", "threshold": 15, "skip_check": "consistency"});
+fn identical(checks: &mut Checks, wheel: &Wheel) -> Result<()> {
+    let job = Job::of(
+        checks.workspace,
+        "mlqe-ro-en",
+        ROWS[usize::from(checks.full)],
+    )?;
+    let command = job.command_rows(&binary::build()?)?;
+    let options = json!({"pair": job.pair, "threshold": Job::THRESHOLD});
     for (task, name) in [("rows", "Python"), ("spark_rows", "Spark")] {
-        let request = json!({"task": task, "job": job, "options": options});
+        let request = json!({"task": task, "job": job.segments, "options": options});
         let rows: Vec<Value> = peers::ask_in(&wheel.python, "package", &request)?;
-        let equal = rows.iter().zip(&expected).filter(|(a, b)| a == b).count();
-        checks.holds(
-            &format!("{name} gives the command's rows"),
-            [rows.len(), equal] == [count; 2],
-            format!("{equal} of {count}"),
-        );
+        same_rows(checks, name, &rows, &command);
     }
     Ok(())
 }

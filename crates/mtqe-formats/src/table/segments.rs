@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use mtqe_core::spreadsheet::unguard;
+use mtqe_language::LanguagePair;
 
 use super::content::are_classes;
 use super::record::Record;
@@ -81,7 +82,12 @@ impl Segments {
         // A first `"mt": "12"` must not make another key the MT of all the rows that follow.
         let is_string = |row: &Record, index| matches!(row.cells.get(index), Some(Cell::Text(_)));
         let holds_text = |index| {
-            records.is_head_cut_short() && records.head().any(|row| is_string(row, index))
+            records.has_keys()
+                && matches!(
+                    records.header.get(index).map(String::as_str),
+                    Some("src" | "mt")
+                )
+                || records.is_head_cut_short() && records.head().any(|row| is_string(row, index))
                 || !are_classes(records.head().map(|row| row.text(index)))
         };
         let layout = Layout::find(&records.header, options, labelled, &holds_text)
@@ -221,9 +227,12 @@ impl Segments {
     fn declared(&self, record: &Record) -> Declared {
         let columns = self.layout.languages;
         let [source, target] = columns.map(|index| language_in(record.text(index?)));
+        let pair = (self.layout.pair).and_then(|index| record.text(index).trim().parse().ok());
+        let [of_source, of_target] = [LanguagePair::source, LanguagePair::target]
+            .map(|side| pair.as_ref().map(side).copied());
         Declared {
-            source: source.or(self.layout.declared.source),
-            target: target.or(self.layout.declared.target),
+            source: source.or(of_source).or(self.layout.declared.source),
+            target: target.or(of_target).or(self.layout.declared.target),
         }
     }
 

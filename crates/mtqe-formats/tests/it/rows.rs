@@ -129,6 +129,12 @@ fn each_row_has_its_pair() {
         ("en,fr\ns,t\n", forced("en", "de"), "s|t, overridden"),
         (by_row, given("en", "de"), "other-pair en-fr, s|t en:de-AT"),
         (by_row, forced("en", "de"), "s|t, s|t en:de-AT, overridden"),
+        (
+            "src,mt,lp\ns,t,en-fr\ns,t,en:de-AT\ns,t,7\n",
+            None,
+            "s|t en-fr, s|t en:de-AT, s|t",
+        ),
+        (r#"{"src": "s", "mt": "no", "target": "t"}"#, None, "s|no"),
         (&two_files, None, "s|t en-US:de, s|t en-fr"),
         (
             &two_files,

@@ -1,12 +1,16 @@
 """The forms that a job can take."""
 
 import datetime
+import decimal
 import json
 import math
 import os
+import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
+
+from ._errors import InputError
 
 StrPath = str | os.PathLike[str]
 
@@ -44,8 +48,10 @@ class Records:
 
     @staticmethod
     def to_json(value: Any) -> str:
-        # pandas has NaN for a missing cell, and JSON has no such number.
-        if isinstance(value, float) and math.isnan(value):
+        if hasattr(value, "tolist"):
+            value = value.tolist()
+        # pandas marks a missing cell with NaN or NaT, which equal nothing. JSON has no infinity.
+        if isinstance(value, float | datetime.date) and (value != value or value in _INFINITE):
             return "null"
         return _ENCODER.encode(value)
 
@@ -60,10 +66,15 @@ def classify(job: Any) -> Files | Paths | Records:
         raise TypeError('a job is a list of dicts, as in [{"src": ..., "mt": ...}]; got one dict')
     if hasattr(job, "to_pylist"):
         job = job.to_pylist()
-    elif hasattr(job, "to_dict") and hasattr(job, "iloc"):
+    elif hasattr(job, "to_dict") and hasattr(job, "itertuples"):
         job = job.to_dict("records")
     items = list(job)
     if items and all(isinstance(item, str | os.PathLike) for item in items):
+        if not any(map(os.path.exists, items)):
+            raise InputError(
+                f"no file is called {os.fspath(items[0])!r}; give a list of files, or of "
+                'segments as in [{"src": ..., "mt": ...}]'
+            )
         return Paths(items)
     return Records([item if type(item) is dict else _as_dict(item) for item in items])
 
@@ -85,9 +96,12 @@ def _as_dict(item: Any) -> dict[str, Any]:
 def _plain(value: Any) -> Any:
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
+    if isinstance(value, decimal.Decimal | uuid.UUID | os.PathLike):
+        return str(value)
     if hasattr(value, "tolist"):
         return value.tolist()
     raise TypeError(f"a {type(value).__name__} is neither text nor JSON; convert it to a str")
 
 
+_INFINITE = (math.inf, -math.inf)
 _ENCODER = json.JSONEncoder(allow_nan=False, default=_plain)

@@ -58,7 +58,9 @@ fn write_line(
     for (index, (key, value)) in record.iter().enumerate() {
         lines.extend((index > 0).then_some(b','));
         let mut write_member = || {
-            write_string(lines, &key.str()?)?;
+            // A number could be taken for a column's place, which counts from 1.
+            let unnamed = |_| refuse("a key is a string; name the columns, as in `src` and `mt`");
+            write_string(lines, key.cast::<PyString>().map_err(unnamed)?)?;
             lines.push(b':');
             match value.cast::<PyString>() {
                 Ok(text) => write_string(lines, text),

@@ -1,6 +1,6 @@
 //! Segments that a program hands over as JSON objects.
 
-use mtqe_formats::{Languages, Objects, Options, Problem, Row};
+use mtqe_formats::{Languages, Objects, Options, Problem, Row, Skip};
 
 use crate::{Error, Triage};
 
@@ -13,11 +13,24 @@ impl Triage<'_> {
         &self,
         objects: impl IntoIterator<Item = &'j str>,
     ) -> Result<Vec<Result<Row, Error>>, Error> {
+        let objects: Vec<_> = objects.into_iter().collect();
         let languages = self.fixed_pair()?.map(Languages::from);
+        let rows = self.read_json_in(languages, &objects);
+        // As among files, a stated pair overrides only where nothing is in it.
+        let is_stray = |row: &Row| row.skip == Some(Skip::OtherPair);
+        if self.pair.is_some() && rows.iter().flatten().all(is_stray) {
+            return Ok(self.read_json_in(languages.map(Languages::overriding), &objects));
+        }
+        Ok(rows)
+    }
+
+    fn read_json_in(
+        &self,
+        languages: Option<Languages>,
+        objects: &[&str],
+    ) -> Vec<Result<Row, Error>> {
         let mut reader = Objects::new(Options {
-            languages: self
-                .pair
-                .map_or(languages, |_| languages.map(Languages::overriding)),
+            languages,
             ..Options::default()
         });
         let read = |(index, json)| {
@@ -32,7 +45,7 @@ impl Triage<'_> {
             }
             Ok(row)
         };
-        Ok(objects.into_iter().enumerate().map(read).collect())
+        objects.iter().copied().enumerate().map(read).collect()
     }
 }
 

@@ -110,6 +110,13 @@ fn the_gate_passes_only_a_job_that_was_judged() {
 }
 
 #[test]
+fn a_gate_with_no_threshold_needs_the_meaning_check() {
+    let outcome = Folder::with_model(&[]).run("score -m m job.tsv --fail-on error", "");
+    assert_eq!(outcome.status, 1);
+    assert!(outcome.stderr.contains("--skip-check meaning"));
+}
+
+#[test]
 fn a_closed_pipe_does_not_pass_the_gate() {
     let folder = Folder::with_model(&[]);
     let mut command = folder.command(&format!("{SCORE} job.tsv --fail-on error"));

@@ -13,6 +13,8 @@ const MAX_ROWS: usize = 500;
 const MAX_CHARS_PER_ROW: usize = 300;
 /// If one row in this many is clearly in the usual language, the others are strays.
 const USUAL_ONE_IN: usize = 4;
+/// Fewer of its own letters than one in this many characters may be a quoted name.
+const PASHTO_ONE_IN: usize = 100;
 
 /// The languages that `segments` are in, as a whole, if they clearly tell.
 ///
@@ -47,6 +49,9 @@ pub fn identify_pair(
 fn identify(texts: &[String], usual: Option<Language>) -> Option<Language> {
     let language = |lang: Lang| lang.code().parse::<Language>().ok();
     let all = texts.join(" ");
+    if is_pashto(&all) {
+        return "ps".parse().ok();
+    }
     let Some(guess) = whatlang::detect(&all) else {
         return usual;
     };
@@ -60,8 +65,9 @@ fn identify(texts: &[String], usual: Option<Language>) -> Option<Language> {
     let own = Lang::all()
         .iter()
         .find(|&&lang| language(lang) == Some(usual));
+    // A language that whatlang lacks always seems to be another.
     let Some((found, &own)) = found.zip(own) else {
-        return found.and_then(language).or(Some(usual));
+        return Some(usual);
     };
     let duel = Detector::with_allowlist(vec![found, own]);
     let is_usual = |text: &&String| {
@@ -73,6 +79,12 @@ fn identify(texts: &[String], usual: Option<Language>) -> Option<Language> {
     };
     let has_strays = texts.iter().filter(is_usual).count() * USUAL_ONE_IN >= texts.len();
     language(found).filter(|_| !has_strays).or(Some(usual))
+}
+
+/// whatlang takes it for Persian or Urdu, which lack these letters.
+fn is_pashto(text: &str) -> bool {
+    let own = text.chars().filter(|&letter| "ټځڅډړږښڼۍ".contains(letter));
+    own.count() * PASHTO_ONE_IN > text.chars().count()
 }
 
 #[cfg(test)]
@@ -88,11 +100,12 @@ mod tests {
 
     #[test]
     fn a_job_is_in_the_usual_pair_unless_it_clearly_is_not() {
-        let cases: [(&[(&str, &str)], &str); 8] = [
+        let cases: [(&[(&str, &str)], &str); 9] = [
             (&[], "en-de"),
             (&[("Save", "Speichern"), ("12", "12")], "en-de"),
             (&[(ENGLISH, FRENCH)], "en-fr"),
             (&[(ENGLISH, JAPANESE)], "en-ja"),
+            (&[(ENGLISH, "د انځور د ساتلو لپاره تڼۍ کېکاږئ.")], "en-ps"),
             (&[(GERMAN, ENGLISH)], "de-en"),
             (&[(JAPANESE, FRENCH)], "ja-fr"),
             (&[(ENGLISH, ENGLISH)], "en-de"),
