@@ -5,7 +5,7 @@ use mtqe_estimator::{Estimator, Kind, Start, Tokenization, Trainer};
 use serde::{Deserialize, Serialize};
 
 use super::row::{Measured, estimates, rows, segments};
-use crate::built_in::lessons::TEAMS;
+use crate::built_in::lessons::{TEAMS, thinned};
 use crate::built_in::multilingual;
 use crate::corpus::Corpus;
 use crate::workspace::Workspace;
@@ -82,7 +82,10 @@ fn measure(
         let trainer = Trainer::new(kind, pair)
             .start(start)
             .tokenization(Tokenization::Given);
-        trainer.progress(&show).train(&rows(&corpus.train)[..count])
+        // Spread over the file, whose order is not random: ru-en's mean HTER runs from 9 to 31 along it.
+        trainer
+            .progress(&show)
+            .train(&thinned(rows(&corpus.train), count))
     };
     let fast = train(Kind::Fast, Start::Scratch, FAST_ROWS)?;
     let both = |count| {
