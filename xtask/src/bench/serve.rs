@@ -41,11 +41,15 @@ pub fn run(workspace: &Workspace) -> Result<Race> {
     );
     triage.preload()?;
 
-    // In turn, so that a change in the machine's speed meets both.
+    // The library runs inside the pool, as the server runs it, which saves it some handing over.
+    // Each goes first in turn, since the second finds the sentence's embeddings in the caches.
     let (client, mut alone, mut added) = (server.client(), Vec::new(), Vec::new());
-    for (row, body) in rows.chunks(1).zip(&bodies).take(LONE_REQUESTS) {
-        let library = seconds(|| Ok(triage.judge(row)?))?;
-        added.push(seconds(|| client.post(body))? - library);
+    for (index, (row, body)) in rows.chunks(1).zip(&bodies).take(LONE_REQUESTS).enumerate() {
+        let call = || seconds(|| Ok(rayon::scope(|_| triage.judge(row))?));
+        let early = (index % 2 == 0).then(call).transpose()?;
+        let request = seconds(|| client.post(body))?;
+        let library = early.map_or_else(call, Ok)?;
+        added.push(request - library);
         alone.push(library);
     }
     let (mut ours, mut theirs) = (f64::INFINITY, f64::INFINITY);
