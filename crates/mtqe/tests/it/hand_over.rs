@@ -111,7 +111,8 @@ fn the_gate_passes_only_a_job_that_was_judged() {
 
 #[test]
 fn a_gate_with_no_threshold_needs_the_meaning_check() {
-    let outcome = Folder::with_model(&[]).run("score -m m job.tsv --fail-on error", "");
+    // `Folder` skips the check for a line that starts with the command's name.
+    let outcome = Folder::with_model(&[]).run("-q score -m m job.tsv --fail-on error", "");
     assert_eq!(outcome.status, 1);
     assert!(outcome.stderr.contains("--skip-check meaning"));
 }
