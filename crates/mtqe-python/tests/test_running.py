@@ -42,6 +42,8 @@ def test_other_threads_run_while_it_works(model, long_job):
 
 
 def test_ctrl_c_stops_it_and_leaves_no_file(model, long_job, tmp_path):
+    # A shell starts a job in the background with the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     steps = []
 
     def progress(stage, done, total):
