@@ -57,11 +57,12 @@ impl Triage<'_> {
         let sample = telling.flat_map(|input| &input.undeclared);
         let sample: Vec<_> = sample.map(|text| text.map(String::as_str)).collect();
         let pair = self.job_pair(&sample)?;
-        let is_told = has_silent && self.fixed_pair()?.is_none();
-        let told = (!is_told)
-            .then(|| identify_pair(&sample, Some(pair.bare())))
-            .flatten();
-        if let Some(told) = told.filter(|&told| told != pair.bare() && self.runs(Check::Language)) {
+        let is_fixed = self.fixed_pair()?.is_some();
+        if is_fixed
+            && self.runs(Check::Language)
+            && let Some(told) = identify_pair(&sample, Some(pair.bare()))
+            && told != pair.bare()
+        {
             self.progress.notice(&format!(
                 "The text seems to be {told}, and is read as {pair}. Short segments in a wrong language can ship."
             ));
@@ -74,7 +75,7 @@ impl Triage<'_> {
         Ok(JobPairs {
             pair,
             pairs,
-            is_identified: is_told,
+            is_identified: has_silent && !is_fixed,
         })
     }
 
